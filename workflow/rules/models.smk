@@ -19,7 +19,7 @@ rule fetch_encoder:
 
 
 rule encode:
-    """Cache a frozen encoder's vectors, for all seeds, models and presets."""
+    """Cache the output of the layers that are not tuned, for all seeds, models and presets."""
     input:
         crowd=rules.normalise.output,
         encoder=lambda wildcards: plan.fetched(wildcards.dataset),

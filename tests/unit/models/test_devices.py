@@ -6,11 +6,11 @@ import torch
 from crowdlens import CrowdlensError
 from crowdlens.config.models import MODELS
 from crowdlens.models.device import choose_device, claim_card
-from crowdlens.models.encoder import Transformer
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
 from crowdlens.models.network import Network
 from crowdlens.models.optimiser import AdamW
+from crowdlens.models.transformer import Transformer
 from fitting import fit, held_out, same_weights
 from helpers import built_in, random_votes, simulated
 

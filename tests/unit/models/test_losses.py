@@ -11,14 +11,13 @@ from torch.testing import assert_close
 from crowdlens.config.encoder import Encoder
 from crowdlens.config.training import Training
 from crowdlens.models.batching import Batch, steps
-from crowdlens.models.encoder import Transformer
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
 from crowdlens.models.losses import balanced_weights, info_nce
 from crowdlens.models.network import Network
+from crowdlens.models.products import pair_products
+from crowdlens.models.transformer import Transformer
 from helpers import random_votes, simulated
-
-CPU = torch.device("cpu")
 
 
 def double_loop(f, votes, tau, unit):
@@ -42,7 +41,7 @@ def test_info_nce_is_the_papers_formula(unit, classes):
         random_votes(0, 15, classes=classes),
         (0.2 * torch.randn(8, 5).double()).requires_grad_(),
     )
-    ours = info_nce(f, Batch.of(votes, np.arange(15), CPU), 0.07, unit)
+    ours = info_nce(f, Batch.of(votes, np.arange(15)), 0.07, unit)
     plain = double_loop(f, votes, 0.07, unit)
     assert_close(ours, plain)
     assert_close(torch.autograd.grad(ours, f), torch.autograd.grad(plain, f))
@@ -51,8 +50,8 @@ def test_info_nce_is_the_papers_formula(unit, classes):
 def test_info_nce_is_zero_without_negatives_and_finite_far_apart():
     votes, f = random_votes(0, 15), 100 * torch.randn(8, 5)
     unanimous = replace(votes, label=0 * votes.label)
-    assert info_nce(f, Batch.of(unanimous, np.arange(15), CPU), 0.07, unit=False) == 0
-    assert info_nce(f, Batch.of(votes, np.arange(15), CPU), 0.07, unit=False).isfinite()
+    assert info_nce(f, Batch.of(unanimous, np.arange(15)), 0.07, unit=False) == 0
+    assert info_nce(f, Batch.of(votes, np.arange(15)), 0.07, unit=False).isfinite()
 
 
 def one_row(head, model, e, j):
@@ -112,3 +111,15 @@ def test_an_epoch_has_every_item_once(size):
     epoch = steps(random_votes(0), settings, np.random.default_rng(0))
     assert sorted(np.concatenate(epoch)) == list(range(40))
     assert all(len(step) for step in epoch)
+
+
+@pytest.mark.parametrize("count", [12, 400], ids=["few pairs", "most pairs"])
+def test_pair_products_and_their_gradients(count):
+    torch.manual_seed(0)
+    left, right = (torch.randn(n, 5).double().requires_grad_() for n in (20, 30))
+    j, k = (np.random.default_rng(n).integers(n, size=count).repeat(2) for n in (20, 30))
+    for other in (right, torch.cat([left, left])):
+        ours, plain = pair_products(left, other, j, k), (left[j] * other[k]).sum(dim=1)
+        assert_close(ours, plain)
+        gradients = (torch.autograd.grad(p.sin().sum(), [left, other]) for p in (ours, plain))
+        assert_close(*gradients)

@@ -11,11 +11,12 @@ from crowdlens.config.training import Training
 from crowdlens.data.splits import split_items
 from crowdlens.models import search as searching
 from crowdlens.models.checkpoint import Checkpoints
-from crowdlens.models.encoder import Transformer, encode
+from crowdlens.models.encoder import encode
 from crowdlens.models.hub import locate
 from crowdlens.models.optimiser import AdamW
 from crowdlens.models.search import build, search
 from crowdlens.models.training import schedule
+from crowdlens.models.transformer import Transformer
 from fitting import fit, same_weights, setting
 from helpers import simulated
 

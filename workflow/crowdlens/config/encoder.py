@@ -18,7 +18,7 @@ class Encoder(Settings):
     revision: str | None = None
     """The commit of a hub model."""
     tuned_layers: Literal["all"] | int = 0
-    """How many of the top layers are trained. With 0, texts are encoded once and cached."""
+    """How many of the top layers are trained. Those below run once and are cached."""
     layers: list[PositiveInt] | None = Field(default=None, min_length=1)
     """Layers whose outputs are joined end to end, counted from 1. Default: the last."""
     pooling: Literal["first", "mean"] = "mean"
@@ -41,6 +41,11 @@ class Encoder(Settings):
     @property
     def frozen(self) -> bool:
         return self.tuned_layers == 0
+
+    @property
+    def cached(self) -> bool:
+        """Some layers never change, so they run once for all seeds and models."""
+        return self.tuned_layers != "all"
 
     @property
     def summary(self) -> str:

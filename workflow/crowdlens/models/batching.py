@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import torch
 
 from crowdlens.config.training import Training
 from crowdlens.metrics.votes import Array, Votes
@@ -15,34 +14,30 @@ class Batch:
     """The labels of some items. Each item and each annotator is listed once."""
 
     items: Array
-    annotators: torch.Tensor
-    item: torch.Tensor
+    annotators: Array
+    item: Array
     """Per label, a position in `items`; sorted."""
-    annotator: torch.Tensor
+    annotator: Array
     """Per label, a position in `annotators`."""
-    label: torch.Tensor
+    label: Array
     rows: Array
     """Per label, its row in the votes."""
 
     @classmethod
-    def of(cls, votes: Votes, items: Array, device: torch.device) -> Self:
+    def of(cls, votes: Votes, items: Array) -> Self:
         first = np.searchsorted(votes.item, items)
         sizes = np.searchsorted(votes.item, items, side="right") - first
         rows = runs(first, sizes)
         annotators, annotator = np.unique(votes.annotator[rows], return_inverse=True)
         item = np.repeat(np.arange(len(items)), sizes)
-        arrays = annotators, item, annotator, votes.label[rows]
-        listed, by_item, by_annotator, label = (torch.as_tensor(a, device=device) for a in arrays)
-        return cls(items, listed, by_item, by_annotator, label, rows)
+        return cls(items, annotators, item, annotator, votes.label[rows], rows)
 
-    def pairs(self) -> tuple[torch.Tensor, torch.Tensor]:
+    def pairs(self) -> tuple[Array, Array]:
         """All ordered pairs of two different labels of one item."""
-        item = self.item.cpu().numpy()
-        sizes = np.bincount(item)[item]
-        left = np.repeat(np.arange(len(item)), sizes)
-        right = runs(np.searchsorted(item, item), sizes)
-        both = torch.as_tensor(np.stack([left, right])[:, left != right], device=self.item.device)
-        return both[0], both[1]
+        sizes = np.bincount(self.item)
+        left = np.repeat(np.arange(len(self.item)), sizes[self.item])
+        right = runs((sizes.cumsum() - sizes)[self.item], sizes[self.item])
+        return left[left != right], right[left != right]
 
 
 def runs(first: Array, sizes: Array) -> Array:
@@ -66,15 +61,21 @@ def steps(votes: Votes, training: Training, rng: np.random.Generator) -> list[Ar
     return np.split(items, cuts)
 
 
-def by_length(items: Array, lengths: Array, budget: int, padding: float) -> list[Array]:
-    """Cut items into sub-batches of at most `budget` tokens, padding included.
+def by_length(
+    items: Array, lengths: Array, budget: int, padding: float | None = None
+) -> list[Array]:
+    """Cut items into sub-batches of at most `budget` tokens, shortest texts first.
 
-    No text is padded by more than the share `padding` of its length.
+    With `padding`, texts count as padded, and none by more than that share of its length.
     """
     ordered = items[np.argsort(lengths[items], kind="stable")]
     sizes, cuts, start = lengths[ordered], [], 0
+    ends = sizes.cumsum()
     for end, length in enumerate(sizes):
-        full = (end - start + 1) * length > budget or length > sizes[start] * (1 + padding)
+        if padding is None:
+            full = ends[end] - ends[start] + sizes[start] > budget
+        else:
+            full = (end - start + 1) * length > budget or length > sizes[start] * (1 + padding)
         if full and end > start:
             cuts.append(start := end)
     return np.split(ordered, cuts)

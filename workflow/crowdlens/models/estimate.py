@@ -5,32 +5,24 @@ import time
 import numpy as np
 import torch
 
-from crowdlens.config.training import Experiment
-from crowdlens.data.crowd import Crowd
-from crowdlens.models.device import choose_device
-from crowdlens.models.encoder import Transformer
+from crowdlens.models.network import Network
 from crowdlens.models.training import Task
 from crowdlens.progress import say
 
 
-def warn_if_slow(experiment: Experiment, crowd: Crowd, task: Task) -> None:
+def warn_if_slow(network: Network, task: Task, fits: int) -> None:
     """Time a forward pass on a sample. A training pass costs about three, and dev one."""
-    encoder, training = experiment.encoder, experiment.training
-    if encoder is None or encoder.frozen or choose_device(experiment.device).type != "cpu":
-        return
-    train, texts = np.unique(task.train.item), crowd.texts
-    sample = [texts[item] for item in train[:: max(1, len(train) // 32)]]
-    transformer = Transformer(encoder, sample).train()
-    started = time.monotonic()
+    backbone, training = network.backbone.eval(), network.head.settings
+    train = np.unique(task.train.item)
+    sample, started = train[:: max(1, len(train) // 32)], time.monotonic()
     with torch.no_grad():
-        for items in transformer.sub_batches(np.arange(len(sample))):
-            transformer(items)
+        for items in backbone.sub_batches(sample):
+            backbone(items)
     per_text = (time.monotonic() - started) / len(sample)
     passes = 3 * len(train) + training.evaluations_per_epoch * len(np.unique(task.dev.item))
-    fits = len(training.points())
     hours = per_text * passes * training.epochs * fits / 3600
     say(
         f"Warning: fine-tuning on a CPU. This job ({fits} fit(s) of up to {training.epochs} "
         f"epochs) may take about {hours:.2g} hours, and there is a job per data set, model and "
-        "seed. Use a GPU, or the preset quick."
+        "seed. A GPU, or the preset quick, is much faster."
     )

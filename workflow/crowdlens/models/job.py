@@ -8,7 +8,6 @@ from crowdlens.data.crowd import Crowd
 from crowdlens.errors import CrowdlensError
 from crowdlens.files import digest, read_json, sha256
 from crowdlens.models.checkpoint import Checkpoints
-from crowdlens.models.estimate import warn_if_slow
 from crowdlens.models.search import Features, Trained, search
 from crowdlens.models.tensors import load_tensors
 from crowdlens.models.training import Task
@@ -44,7 +43,6 @@ class Job:
         point = read_json(self.chosen)["chosen"] if self.chosen else None
         if point is not None:
             experiment = experiment.model_copy(update={"training": experiment.training.at(point)})
-        warn_if_slow(experiment, crowd, task)
         features = _features(self.features) if self.features else None
         trained = search(experiment, crowd, task, features, self.checkpoints)
         trained.record["chosen"] = point or trained.record["chosen"]

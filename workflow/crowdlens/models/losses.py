@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from crowdlens.metrics.votes import Array
 from crowdlens.models.batching import Batch
-from crowdlens.models.products import pair_products, squared_norms
+from crowdlens.models.products import pair_products, squared_norms, take
 
 
 def balanced_weights(majority: Array, n_classes: int) -> Array:
@@ -29,23 +29,28 @@ def info_nce(vectors: torch.Tensor, batch: Batch, tau: float, unit: bool) -> tor
     """
     anchor, other = batch.pairs()
     same = batch.label[anchor] == batch.label[other]
-    if not same.any():
+    positives = int(same.sum())
+    contested = np.isin(anchor, anchor[~same], kind="table")  # the other anchors add 0
+    if not (same & contested).any():
         return vectors.new_zeros(())
+    anchor, other, same = anchor[contested], other[contested], same[contested]
     j, k = batch.annotator[anchor], batch.annotator[other]
-    own = torch.arange(len(vectors), device=vectors.device)
-    products = pair_products(vectors, torch.cat([j, own]), torch.cat([k, own]))
-    dot, square = products.split([len(j), len(own)])
+    dot = pair_products(vectors, vectors, np.minimum(j, k), np.maximum(j, k))
+    square = squared_norms(vectors)
     if unit:
-        length = square.clamp_min(1e-24).sqrt()
-        log_s = (2 * dot / (length[j] * length[k]) - 2) / tau
+        inverse = square.clamp_min(1e-24).rsqrt()
+        log_s = dot * take(inverse, j) * take(inverse, k) * (2 / tau)  # up to a constant
     else:
-        log_s = (2 * dot - square[j] - square[k]) / tau
+        log_s = (2 * dot - take(square, j) - take(square, k)) / tau
+    against = _log_sum_exp(take(log_s, np.flatnonzero(~same)), anchor[~same], len(batch.label))
+    margin = take(against, anchor[same]) - take(log_s, np.flatnonzero(same))
+    return functional.softplus(margin).sum() / positives
 
-    # Log-sum-exp over each anchor's negatives.
-    owner, negatives = anchor[~same], log_s[~same]
-    peak = vectors.new_zeros(len(batch.label))
-    peak = peak.scatter_reduce(0, owner, negatives.detach(), "amax", include_self=False)
-    total = torch.zeros_like(peak).index_add(0, owner, (negatives - peak[owner]).exp())
-    contested = same & (total[anchor] > 0)
-    against = total[anchor[contested]].log() + peak[anchor[contested]]
-    return functional.softplus(against - log_s[contested]).sum() / same.sum()
+
+def _log_sum_exp(values: torch.Tensor, owner: Array, count: int) -> torch.Tensor:
+    """Over the values of each of `count` owners. It is 0 for an owner with none."""
+    index = torch.as_tensor(owner, device=values.device)
+    peak = values.new_zeros(count)
+    peak.scatter_reduce_(0, index, values.detach(), "amax", include_self=False)
+    total = values.new_zeros(count).index_add(0, index, (values - take(peak, owner)).exp())
+    return total.clamp_min(0.5).log() + peak  # the peak's own term is 1

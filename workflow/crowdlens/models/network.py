@@ -9,8 +9,9 @@ from torch.nn import functional
 
 from crowdlens.metrics.votes import Array, Votes
 from crowdlens.models.batching import Batch
-from crowdlens.models.encoder import Backbone
+from crowdlens.models.encoder import Backbone, Cached
 from crowdlens.models.heads.base import Head
+from crowdlens.models.products import take
 from crowdlens.models.tensors import Tensors
 
 
@@ -38,18 +39,19 @@ class Network(nn.Module):
         text = self.backbone(batch.items)
         if self.training and (dropout := self.head.settings.dropout):
             text = text * (torch.rand_like(text) >= dropout) / (1 - dropout)
-        logits: torch.Tensor = self.head(text, batch.annotators)
-        return logits[batch.item, batch.annotator]
+        logits: torch.Tensor = self.head(text, batch.annotators, (batch.item, batch.annotator))
+        return logits
 
     def backward(self, votes: Votes, items: Array, class_weights: torch.Tensor) -> float:
         """Add one step's gradients and return its loss. Memory holds one sub-batch at a time."""
-        whole = Batch.of(votes, items, self.device)
-        total_weight, total = class_weights[whole.label].sum(), 0.0
+        whole, total = Batch.of(votes, items), 0.0
+        total_weight = take(class_weights, whole.label).sum()
         parts = self.backbone.sub_batches(items)
         for part in parts:
-            batch = Batch.of(votes, part, self.device) if len(parts) > 1 else whole
+            batch = Batch.of(votes, part) if len(parts) > 1 else whole
+            labels = torch.as_tensor(batch.label, device=class_weights.device)
             loss = functional.cross_entropy(
-                self.logits(batch), batch.label, class_weights, reduction="sum"
+                self.logits(batch), labels, class_weights, reduction="sum"
             )
             loss = loss / total_weight
             if part is parts[-1] and (penalty := self.head.penalty(whole)) is not None:
@@ -59,12 +61,23 @@ class Network(nn.Module):
         return total
 
     @torch.no_grad()
+    def encoded(self, items: Array) -> "Network":
+        """This network for these texts alone, each encoded once however often it is asked for."""
+        if isinstance(self.backbone, Cached):
+            return self
+        self.eval()
+        vectors = torch.zeros(len(self.backbone.lengths), self.backbone.width, device=self.device)
+        for part in self.backbone.sub_batches(items):
+            vectors[part] = self.backbone(part)
+        return Network(Cached(vectors), self.head)
+
+    @torch.no_grad()
     def probabilities(self, votes: Votes) -> Array:
         """Class probabilities for each (item, annotator) pair of `votes`."""
         self.eval()
         result = np.empty((len(votes), votes.n_classes), np.float32)
         for items in self.backbone.sub_batches(np.unique(votes.item)):
-            batch = Batch.of(votes, items, self.device)
+            batch = Batch.of(votes, items)
             result[batch.rows] = self.logits(batch).softmax(dim=1).cpu().numpy()
         return result
 
@@ -72,6 +85,10 @@ class Network(nn.Module):
     def everyone(self, items: Array, annotators: Array) -> Iterator[tuple[Array, Array]]:
         """In pieces: some items, and their probabilities [items, annotators, classes]."""
         self.eval()
-        listed = torch.as_tensor(annotators, device=self.device)
         for part in self.backbone.sub_batches(items):
-            yield part, self.head(self.backbone(part), listed).softmax(dim=2).cpu().numpy()
+            text = self.backbone(part)
+            for some in np.array_split(np.arange(len(part)), -(-len(part) // 128)):
+                i, j = np.divmod(np.arange(len(some) * len(annotators)), len(annotators))
+                logits = self.head(take(text, some), annotators, (i, j))
+                probabilities = logits.softmax(dim=1).unflatten(0, (len(some), -1))
+                yield part[some], probabilities.cpu().numpy()

@@ -1,12 +1,16 @@
-"""Inner products of rows, with gradients that cost one pass over the rows.
+"""Inner products of chosen rows, at a cost that grows with the number chosen.
 
-Autograd's own gradients of these took most of a step on cached features.
+Autograd's own forms of these take most of a step on cached features.
 """
 
+import warnings
 from typing import Any
 
+import numpy as np
 import torch
 from torch.nn import functional
+
+from crowdlens.metrics.votes import Array
 
 
 class _SquaredNorms(torch.autograd.Function):
@@ -20,23 +24,41 @@ class _SquaredNorms(torch.autograd.Function):
         return ctx.saved_tensors[0] * (2 * gradient[:, None])
 
 
+def _weighted_sums(
+    count: int, owner: Array, rows: torch.Tensor, partner: Array, weights: torch.Tensor
+) -> torch.Tensor:
+    """For each of `count` owners, the sum of its partners' rows. That is an embedding bag."""
+    order = np.argsort(owner, kind="stable")
+    starts = torch.from_numpy(np.searchsorted(owner[order], np.arange(count)))
+    weights = torch.from_numpy(weights.numpy()[order])
+    return functional.embedding_bag(
+        torch.from_numpy(partner[order]),
+        rows.detach(),
+        starts,
+        mode="sum",
+        per_sample_weights=weights,
+    )
+
+
 class _PairProducts(torch.autograd.Function):
+    """Takes distinct pairs, sorted."""
+
     @staticmethod
-    def forward(ctx: Any, rows: torch.Tensor, j: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
-        ctx.save_for_backward(rows, j, k)
-        return (rows @ rows.T)[j, k]
+    def forward(ctx: Any, left: torch.Tensor, right: torch.Tensor, j: Array, k: Array) -> Any:
+        ctx.save_for_backward(left, right)
+        ctx.pairs = j, k
+        starts = torch.from_numpy(np.searchsorted(j, np.arange(len(left) + 1)))
+        wanted = starts, torch.from_numpy(k), left.new_zeros(len(k)), (len(left), len(right))
+        with warnings.catch_warnings(action="ignore"):  # that sparse tensors are in beta
+            mask = torch.sparse_csr_tensor(*wanted, check_invariants=False)
+        return torch.sparse.sampled_addmm(mask, left, right.T).values()
 
     @staticmethod
     def backward(ctx: Any, gradient: torch.Tensor) -> Any:
-        # Each row's gradient is a weighted sum of its partners, which is an embedding bag.
-        rows, j, k = ctx.saved_tensors
-        owner, order = torch.cat([j, k]).sort(stable=True)
-        starts = torch.searchsorted(owner, torch.arange(len(rows), device=rows.device))
-        partners, weights = torch.cat([k, j])[order], gradient.repeat(2)[order]
-        summed = functional.embedding_bag(
-            partners, rows.detach(), starts, mode="sum", per_sample_weights=weights
-        )
-        return summed, None, None
+        (left, right), (j, k), needed = ctx.saved_tensors, ctx.pairs, ctx.needs_input_grad
+        to_left = _weighted_sums(len(left), j, right, k, gradient) if needed[0] else None
+        to_right = _weighted_sums(len(right), k, left, j, gradient) if needed[1] else None
+        return to_left, to_right, None, None
 
 
 def squared_norms(rows: torch.Tensor) -> torch.Tensor:
@@ -44,7 +66,16 @@ def squared_norms(rows: torch.Tensor) -> torch.Tensor:
     return norms
 
 
-def pair_products(rows: torch.Tensor, j: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
-    """rows[j] . rows[k], for each pair of positions."""
-    products: torch.Tensor = _PairProducts.apply(rows, j, k)  # type: ignore[no-untyped-call]
-    return products
+def take(rows: torch.Tensor, positions: Array) -> torch.Tensor:
+    """rows[positions], with a faster gradient."""
+    return rows.index_select(0, torch.as_tensor(positions, device=rows.device))
+
+
+def pair_products(left: torch.Tensor, right: torch.Tensor, j: Array, k: Array) -> torch.Tensor:
+    """left[j] . right[k], for each pair of positions."""
+    cells = j * len(right) + k
+    if left.is_cuda or 8 * len(cells) > len(left) * len(right):  # all cost less than the chosen
+        return take((left @ right.T).flatten(), cells)
+    distinct, position = np.unique(cells, return_inverse=True)
+    pairs = np.divmod(distinct, len(right))
+    return take(_PairProducts.apply(left, right, *pairs), position)  # type: ignore[no-untyped-call]

@@ -16,13 +16,14 @@ from crowdlens.files import check_version, digest, read_json, write_json
 from crowdlens.metrics.decision import Calibration, Threshold
 from crowdlens.metrics.votes import Array
 from crowdlens.models.device import choose_device
-from crowdlens.models.encoder import Backbone, Cached, Texts, Transformer, encode
+from crowdlens.models.encoder import Backbone, Cached, encode
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
 from crowdlens.models.hub import locate
 from crowdlens.models.network import Network
 from crowdlens.models.search import Trained
 from crowdlens.models.tensors import Tensors, load_tensors, save_tensors
+from crowdlens.models.transformer import Texts, Transformer
 
 FORMAT_VERSION = 1
 
@@ -121,7 +122,7 @@ class SavedModel:
             backbone = Transformer(encoder, texts)
         else:
             features = encode(encoder, texts, device)[0] if encoder else torch.empty(len(texts), 0)
-            backbone = Cached(features, np.zeros(1, int))  # the saved statistics replace these
+            backbone = Cached(features)  # its mean and scale are among the saved tensors
         learned = dict(self.tensors)
         shape = Shape(backbone.width, len(self.classes), 1, learned.pop("attributes"))
         network = Network(backbone, HEADS[self.experiment.model](shape, self.experiment.training))

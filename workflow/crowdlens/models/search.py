@@ -14,15 +14,17 @@ from crowdlens.metrics.votes import Array, Votes
 from crowdlens.models.attributes import attribute_matrix
 from crowdlens.models.checkpoint import Checkpoints
 from crowdlens.models.device import choose_device, uses_bfloat16
-from crowdlens.models.encoder import Backbone, Cached, Transformer
+from crowdlens.models.encoder import Backbone, Cached
+from crowdlens.models.estimate import warn_if_slow
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
 from crowdlens.models.network import Network
 from crowdlens.models.training import Task, train
+from crowdlens.models.transformer import Transformer
 from crowdlens.progress import say
 
 Features = tuple[torch.Tensor, float]
-"""A frozen encoder's vectors, and the share of texts that it cut."""
+"""What `encode` returns."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def build(
     backbone: Backbone
     if experiment.encoder and not experiment.encoder.frozen:
         backbone = Transformer(experiment.encoder, crowd.texts)
+        if features and backbone.fixed_layers is not None:
+            backbone.fixed_states = features[0]
     else:
         vectors, truncated = features or (torch.empty(len(crowd.items), 0), 0.0)
         backbone = Cached(vectors, np.unique(task.train.item), truncated)
@@ -74,9 +78,12 @@ def search(
     scores: list[float] = done["scores"]
     if scores:
         say(f"resuming with {len(scores)} of {len(points)} grid points finished")
-    for point in points[len(scores) :]:
+    left = points[len(scores) :]
+    for point in left:
         name = " ".join(f"{key}={value:g}" for key, value in point.items()) or "fit"
         network = build(experiment, experiment.training.at(point), crowd, task, features)
+        if tuned and point is left[0] and network.device.type == "cpu":
+            warn_if_slow(network, task, len(left))
         # A fit on cached features is over in seconds, so only its result is worth saving.
         fit = train(network, task, experiment.seed, name, checkpoints if tuned else None)
         del network

@@ -17,15 +17,16 @@ def _predict(trained: Trained, crowd: Crowd, split: Array, part: str) -> list[pd
     """A row per label, and a row per item with the votes of all the part's annotators."""
     rows = (split == part)[crowd.votes.item]
     votes = crowd.votes.where(rows)
-    probabilities = trained.network.probabilities(votes)
+    items, jury = np.unique(votes.item), np.unique(votes.annotator)
+    network = trained.network.encoded(items)
+    probabilities = network.probabilities(votes)
     pairs = crowd.annotations[rows].astype("str").reset_index(drop=True)
     pairs.insert(2, "split", part)
     pairs["predicted"] = np.array(crowd.classes)[trained.labels(probabilities, votes.annotator)]
     pairs[[f"p:{name}" for name in crowd.classes]] = probabilities
 
-    items, counts = np.unique(votes.item), np.zeros((votes.n_items, votes.n_classes), int)
-    jury = np.unique(votes.annotator)
-    for some, everyone in trained.network.everyone(items, jury):
+    counts = np.zeros((votes.n_items, votes.n_classes), int)
+    for some, everyone in network.everyone(items, jury):
         labels = trained.labels(everyone, jury)
         counts[some] = np.stack([(labels == k).sum(axis=1) for k in range(votes.n_classes)], axis=1)
     juries = pd.DataFrame({"item": crowd.items.index[items], "split": part})

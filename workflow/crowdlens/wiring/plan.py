@@ -139,7 +139,7 @@ class Plan:
             return {
                 "crowd": crowd_files(dataset),
                 "split": [f"results/splits/{dataset}/seed{seed}.parquet"],
-                "features": [_features(dataset, encoder)] if encoder and encoder.frozen else [],
+                "features": [_features(dataset, encoder)] if encoder and encoder.cached else [],
                 "encoder": self.fetched(dataset) if encoder else [],
                 "chosen": [f"{self.run}/predictions/{dataset}/{searched}/seed{seed}.json"]
                 if searched

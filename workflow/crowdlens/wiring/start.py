@@ -52,6 +52,9 @@ def shell_prefix(plan: Plan, workflow: Any) -> str:
     variables = {
         MIRROR: os.environ.get(MIRROR) or plan.config.mirror or "",
         "CROWDLENS_CARD_LOCKS": ".snakemake/cards",
+        # glibc hands large blocks back to the system, which then clears them again at every step.
+        "MALLOC_MMAP_MAX_": "0",
+        "MALLOC_TRIM_THRESHOLD_": str(2**32),
     }
     exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
     step = f'step() {{ CROWDLENS_JOB="${{2#*logs/}}" {launch} "$1" "${{@:3}}" 2>&1 | tee "$2"; }}'

@@ -6,7 +6,11 @@ import torch
 from torch import nn
 
 from crowdlens.config.training import Training
+from crowdlens.metrics.votes import Array
 from crowdlens.models.batching import Batch
+
+Pairs = tuple[Array, Array]
+"""For each prediction wanted, a position among the texts and one among the annotators."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,8 @@ class Head(nn.Module):
     def weights(self, *size: int) -> nn.Parameter:
         return nn.Parameter(self.settings.init_sd * torch.randn(size))
 
-    def forward(self, text: torch.Tensor, annotators: torch.Tensor) -> torch.Tensor:
-        """[texts, width] and [annotators] give logits [texts, annotators, classes]."""
+    def forward(self, text: torch.Tensor, annotators: Array, pairs: Pairs) -> torch.Tensor:
+        """Logits [pairs, classes], from text vectors [texts, width] and some annotators."""
         raise NotImplementedError
 
     def penalty(self, batch: Batch) -> torch.Tensor | None:

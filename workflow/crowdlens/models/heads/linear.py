@@ -1,10 +1,13 @@
 """The paper's two baselines."""
 
+import numpy as np
 import torch
 from torch import nn
 
 from crowdlens.config.training import Training
-from crowdlens.models.heads.base import Head, Shape
+from crowdlens.metrics.votes import Array
+from crowdlens.models.heads.base import Head, Pairs, Shape
+from crowdlens.models.products import pair_products, take
 
 
 class SingleTask(Head):
@@ -17,8 +20,8 @@ class SingleTask(Head):
         self.weight = self.weights(shape.n_classes, shape.width)
         self.bias = nn.Parameter(torch.zeros(shape.n_classes))
 
-    def forward(self, text: torch.Tensor, annotators: torch.Tensor) -> torch.Tensor:
-        return (text @ self.weight.T + self.bias)[:, None].expand(-1, len(annotators), -1)
+    def forward(self, text: torch.Tensor, annotators: Array, pairs: Pairs) -> torch.Tensor:
+        return take(text @ self.weight.T + self.bias, pairs[0])
 
 
 class MultiTask(Head):
@@ -29,9 +32,11 @@ class MultiTask(Head):
         self.weight = self.weights(shape.n_annotators, shape.n_classes, shape.width)
         self.annotator_bias = nn.Parameter(torch.zeros(shape.n_annotators, shape.n_classes))
 
-    def forward(self, text: torch.Tensor, annotators: torch.Tensor) -> torch.Tensor:
-        weight = self.weight.index_select(0, annotators)
-        return torch.einsum("td,acd->tac", text, weight) + self.annotator_bias[annotators]
+    def forward(self, text: torch.Tensor, annotators: Array, pairs: Pairs) -> torch.Tensor:
+        classes, i, j = self.shape.n_classes, pairs[0], annotators[pairs[1]]
+        rows = (j[:, None] * classes + np.arange(classes)).ravel()
+        scores = pair_products(text, self.weight.flatten(0, 1), i.repeat(classes), rows)
+        return scores.view(-1, classes) + take(self.annotator_bias, j)
 
 
 class FrozenMultiTask(MultiTask):

@@ -1,11 +1,14 @@
 """A text score plus partially pooled annotator effects, fitted by variational inference."""
 
+import numpy as np
 import torch
 from torch import nn
 
 from crowdlens.config.training import Training
+from crowdlens.metrics.votes import Array
 from crowdlens.models.batching import Batch
-from crowdlens.models.heads.base import Head, Shape
+from crowdlens.models.heads.base import Head, Pairs, Shape
+from crowdlens.models.products import take
 
 
 class Shrunk(nn.Module):
@@ -21,10 +24,10 @@ class Shrunk(nn.Module):
         self.log_sd = nn.Parameter(torch.full(size, -0.5))
         self.log_sigma = nn.Parameter(torch.full(size[-1:], sigma).log())
 
-    def forward(self, rows: torch.Tensor | slice) -> torch.Tensor:
-        z = self.mean[rows]
+    def forward(self, rows: Array) -> torch.Tensor:
+        z = take(self.mean, rows)
         if self.training:
-            z = z + self.log_sd[rows].exp() * torch.randn_like(z)
+            z = z + take(self.log_sd, rows).exp() * torch.randn_like(z)
         return self.log_sigma.exp() * z
 
     def divergence(self) -> torch.Tensor:
@@ -59,14 +62,18 @@ class Pooled(Head):
         """[1, V e(x)]: what an annotator's effects multiply."""
         return torch.cat([text.new_ones(len(text), 1), text @ self.directions.T], dim=1)
 
-    def prior_mean(self, annotators: torch.Tensor) -> torch.Tensor:
-        shifts = self.annotator_prior(slice(None))
-        return torch.einsum("av,vck->ack", self.attributes[annotators], shifts)
+    def prior_mean(self, annotators: Array) -> torch.Tensor:
+        shifts = self.annotator_prior(np.arange(self.attributes.shape[1]))
+        return torch.tensordot(take(self.attributes, annotators), shifts, 1)  # type: ignore[no-any-return]
 
-    def forward(self, text: torch.Tensor, annotators: torch.Tensor) -> torch.Tensor:
-        effects = self.prior_mean(annotators) + self.annotator_effects(annotators)
-        return self.score(text)[:, None] + torch.einsum("tk,ack->tac", self.basis(text), effects)
+    def forward(self, text: torch.Tensor, annotators: Array, pairs: Pairs) -> torch.Tensor:
+        (i, j), known = pairs, self.attributes.shape[1]
+        effects = (self.prior_mean(annotators) if known else 0) + self.annotator_effects(annotators)
+        own = (take(effects, j) * take(self.basis(text), i)[:, None]).sum(dim=2)
+        return take(self.score(text), i) + own
 
     def penalty(self, batch: Batch) -> torch.Tensor:
-        divergence = self.annotator_effects.divergence() + self.annotator_prior.divergence()
+        divergence = self.annotator_effects.divergence()
+        if self.attributes.shape[1]:
+            divergence = divergence + self.annotator_prior.divergence()
         return divergence / self.shape.n_labels
