@@ -2,7 +2,7 @@
 # --configfile and --config. docs/config.md describes every key.
 format_version: 1
 
-preset: quick # demo, quick or paper
+preset: quick # demo, quick, finetune or paper
 device: auto # auto, cpu or cuda
 use: null # data sets to run; by default those that you add, or else the papers'
 mirror: null # a folder that replaces the download addresses
@@ -40,6 +40,28 @@ presets:
       pooling: mean
     training: *frozen_training
     variants: *frozen_variants
+
+  # A small encoder, tuned in part, with no grid: evidence on fine-tuning without a GPU.
+  finetune:
+    seeds: 3
+    dataset_seeds: {mda: 1, irony: 1}
+    threads: 1
+    gpus: 0
+    models: [single-task, multi-task, aart-plain, aart, multi-task-frozen]
+    encoder:
+      name: sentence-transformers/all-MiniLM-L6-v2
+      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      tuned_layers: 3
+      pooling: mean
+    training:
+      {encoder_lr: 0.0001, lr: 0.001, annotator_lr: 0.001, batch_size: 16, epochs: 3,
+       evaluations_per_epoch: 1}
+    dataset_training:
+      racial-bias: {epochs: 5}
+    variants:
+      multi-task: {lr: 0.005, annotator_lr: 0.02}
+      aart-plain: {grid: {}, l2: 0.1}
+      aart: {grid: {}, alpha: 0.1, l2: 0.1}
 
   # The AART paper's Appendix A, which is what the training settings default to.
   paper:

@@ -1,7 +1,4 @@
-"""The work that is timed. Each function sets up, and returns its sides by name.
-
-A side is called once, and returns numbers that the other sides must also give.
-"""
+"""crowdlens beside its peers. Each pair sets up and returns its two sides, which must agree."""
 
 import os
 from functools import partial
@@ -10,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import in_turn
 from crowdlens.metrics.votes import Votes
 from helpers import built_in, read_public
 
@@ -54,7 +52,7 @@ def training_step():
     network, votes = _aart(crowd).train(), crowd.votes
     optimiser = AdamW(network, network.head.settings)
     items = np.random.default_rng(0).choice(votes.n_items, 20, replace=False)
-    batch = Batch.of(votes, items, network.device)
+    batch = Batch.of(votes, items)
     assert len(batch.rows) == 100
 
     def ours():
@@ -64,12 +62,13 @@ def training_step():
 
     def padded():
         logits = _padded_logits(network, crowd, votes.item[batch.rows], votes.annotator[batch.rows])
-        loss = torch.nn.functional.cross_entropy(logits, batch.label) + network.head.penalty(batch)
+        labels = torch.as_tensor(batch.label, device=network.device)
+        loss = torch.nn.functional.cross_entropy(logits, labels) + network.head.penalty(batch)
         loss.backward()
         optimiser.step(1)
         return [loss.item()]
 
-    return {"crowdlens": ours, "a padded row per annotation": padded}
+    return ours, padded
 
 
 def prediction():
@@ -78,7 +77,6 @@ def prediction():
     crowd = read_public(mirror(), "mda")
     network, items = _aart(crowd).eval().requires_grad_(False), np.arange(200)
     backbone, head, annotators = network.backbone, network.head, np.arange(len(crowd.annotators))
-    backbone(items[:2])
 
     def ours():
         return np.concatenate([p for _, p in network.everyone(items, annotators)])[:, 0, 1]
@@ -88,7 +86,7 @@ def prediction():
         logits = head.norm(text + head.annotator_vectors[0]) @ head.weight.T + head.bias
         return logits.softmax(dim=1)[:, 1].cpu().numpy()
 
-    return {"crowdlens": ours, "one annotator only": encoding}
+    return ours, encoding
 
 
 def simulated_labels(count, items_per_annotator=500):
@@ -118,7 +116,7 @@ def dawid_skene(name):
         found = DawidSkene(n_iter=100, tol=-np.inf).fit_predict_proba(rows)
         return found.sort_index().sort_index(axis=1).to_numpy()
 
-    return {"crowdlens": ours, "crowd-kit": theirs}
+    return ours, theirs
 
 
 def worker_gaps():
@@ -144,14 +142,31 @@ def worker_gaps():
             for _, own in rows.groupby(votes.annotator)
         ]
 
-    return {"crowdlens": ours, "fairlearn, per worker": theirs}
+    return ours, theirs
 
 
+# The pair, its peer, and how many turns each side takes.
 PAIRS = {
-    "training-step": training_step,
-    "prediction": prediction,
-    "ds-product": partial(dawid_skene, "product"),
-    "ds-relevance": partial(dawid_skene, "relevance"),
-    "ds-million": partial(dawid_skene, ""),
-    "worker-gaps": worker_gaps,
+    "training-step": (training_step, "a padded row per annotation", 2),
+    "prediction": (prediction, "encoding each text once", 3),
+    "ds-product": (partial(dawid_skene, "product"), "crowd-kit", 3),
+    "ds-relevance": (partial(dawid_skene, "relevance"), "crowd-kit", 2),
+    "ds-million": (partial(dawid_skene, ""), "crowd-kit", 1),
+    "worker-gaps": (worker_gaps, "a fairlearn call per worker", 1),
 }
+
+
+def _side(name, position):
+    return PAIRS[name][0]()[position]
+
+
+def compare(name):
+    _, peer, rounds = PAIRS[name]
+    sides = ours, theirs = in_turn([partial(_side, name, k) for k in range(2)], rounds)
+    costs = [f"{min(side.seconds):.3g} s and {side.megabytes:,.0f} MB" for side in sides]
+    ratio = min(theirs.seconds) / min(ours.seconds)
+    print(f"{name}: {costs[0]}, against {peer}: {costs[1]}. Ratio {ratio:,.2f}.", flush=True)
+    for answer, expected in zip(ours.answers, theirs.answers, strict=True):
+        defined = ~np.isnan(answer)  # fairlearn gives a number where a gap is undefined
+        np.testing.assert_allclose(answer[defined], expected[defined], atol=1e-4)
+    print(f"  The answers agree: {defined.sum():,} compared in each turn.", flush=True)

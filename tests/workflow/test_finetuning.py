@@ -1,4 +1,4 @@
-"""The paper preset's path, with a tiny encoder."""
+"""The paths of the paper and finetune presets, with a tiny encoder."""
 
 import os
 import signal
@@ -7,7 +7,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from helpers import SMALL, built_in, contents, snakemake, snakemake_words, write_config
+from helpers import SMALL, built_in, contents, jobs, snakemake, snakemake_words, write_config
 
 TARGET = "results/paper/predictions/small/aart/seed0.parquet"
 
@@ -34,6 +34,22 @@ def test_every_variant_is_fine_tuned_and_scored(configure, tmp_path):
     assert set(scores.index) == {*built_in(preset="paper").trained, "aart-threshold"}
     assert scores.between(0, 100).all()
     assert "fine-tuned" in (tmp_path / "results/paper/tables/table1.md").read_text()
+
+
+def test_finetune_shares_the_lower_layers_and_answers_with_its_seed_count(tiny_encoder, tmp_path):
+    own = {
+        "preset": "finetune",
+        "encoder": {"name": tiny_encoder, "tuned_layers": 1},
+        "models": ["multi-task", "aart", "multi-task-frozen"],
+        "training": {"epochs": 1},
+        "seeds": 5,
+        "dataset_seeds": {"small": 1},
+    }
+    planned = jobs(snakemake(write_config(tmp_path, **SMALL | own), "heads"))
+    assert (planned["encode"], planned["train"]) == (1, 3)
+    shown = (tmp_path / "results/finetune/tables/heads.md").read_text()
+    assert "1 seed: too few for an interval" in shown
+    assert "top 1 layers tuned; 1 seed." in shown
 
 
 def kill_at(folder, words):

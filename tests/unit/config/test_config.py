@@ -19,6 +19,8 @@ from helpers import built_in
         ({"use": "mdaa"}, 'Did you mean "mda"'),
         ({"variants": {"aart": {"grid": {"alfa": [1]}}}}, 'Did you mean "alpha"'),
         ({"models": ["multi-task-frozen"]}, "nothing to train"),
+        ({"dataset_seeds": {"mdaa": 2}}, 'Did you mean "mda"'),
+        ({"dataset_training": {"mda": {"epoch": 2}}}, 'Did you mean "epochs"'),
         ({"seeds": 0}, "seeds"),
         ({"format_version": 2}, "format_version"),
     ],
@@ -40,6 +42,20 @@ def test_the_paper_preset_is_appendix_a():
     assert config.training_for("multi-task").batch_unit == "items"
     assert config.encoder_for("racial-bias").name.startswith("cardiffnlp/")
     assert config.encoder_for("racial-bias").revision is None
+
+
+def test_single_data_sets_have_their_own_seeds_and_training_until_overridden():
+    def settings(**overrides):
+        config = built_in(preset="finetune", **overrides)
+        return [
+            (config.seeds_for(name), config.experiment(name, "aart", 0).training.epochs)
+            for name in ("mda", "racial-bias")
+        ]
+
+    assert settings() == [(1, 3), (3, 5)]
+    assert settings(seeds=2, training={"epochs": 9}) == [(2, 9), (2, 9)]
+    own = {"dataset_seeds": {"mda": 4}, "dataset_training": {"mda": {"epochs": 7}}}
+    assert settings(**own) == [(4, 7), (3, 5)]
 
 
 def test_pooled_and_aart_search_as_many_points_in_quick():

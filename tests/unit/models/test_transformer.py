@@ -8,7 +8,7 @@ import torch
 from torch.testing import assert_close
 
 from crowdlens.config.encoder import Encoder
-from crowdlens.models import packed
+from crowdlens.models import device, packed
 from crowdlens.models.encoder import encode
 from crowdlens.models.search import search
 from crowdlens.models.transformer import Transformer
@@ -49,6 +49,17 @@ def test_vectors_are_those_of_each_text_alone(encoder, pooling, tuned, tolerance
         joined = torch.cat([states[3][0], states[1][0]], dim=1)
         expected = joined[0] if pooling == "first" else joined.mean(dim=0)
         assert_close(ours, expected, atol=tolerance, rtol=0)
+
+
+@pytest.mark.parametrize("tuned", ["all", 1])
+def test_bfloat16_gives_nearly_the_same_vectors_and_a_gradient(encoder, monkeypatch, tuned):
+    transformer, vectors = Transformer(Encoder(name=encoder, tuned_layers=tuned), TEXTS).eval(), []
+    for reduced in (False, True):
+        monkeypatch.setattr(device, "uses_bfloat16", lambda *_, answer=reduced: answer)
+        vectors.append(transformer(ITEMS))
+    assert 0 < (vectors[0] - vectors[1]).abs().mean() < 0.05
+    vectors[1][:, 0].sum().backward()
+    assert all(p.grad.isfinite().all() for p in transformer.parameters() if p.requires_grad)
 
 
 @pytest.mark.parametrize("first_only", [False, True])

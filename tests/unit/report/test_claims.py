@@ -8,6 +8,7 @@ from crowdlens.config.context import Context, Shown
 from crowdlens.data.crowd import write_parquet
 from crowdlens.report.build import build
 from crowdlens.report.results import Results
+from crowdlens.report.table import Cell
 
 
 @pytest.fixture
@@ -15,13 +16,14 @@ def table(tmp_path, monkeypatch):
     """Builds a table from aart's annotator F1 per seed, against a constant 60 for single-task."""
     monkeypatch.chdir(tmp_path)
 
-    def table(name, scores, preset="quick", public=True):
+    def table(name, scores, preset="quick", public=True, others=()):
         paths = [Path(f"results/x/work/mda/scores/seed{k}.parquet") for k in range(len(scores))]
         for path, score in zip(paths, scores, strict=True):
             rows = [("", "train_items", 200), ("", "test_items", 100)]
             rows += [("aart", "annotator_f1", score), ("single-task", "annotator_f1", 60)]
+            rows += [(model, "annotator_f1", value) for model, value in others]
             write_parquet(path, pd.DataFrame(rows, columns=["model", "metric", "value"]))
-        context = Context(preset=preset, seeds=len(scores), datasets={"mda": Shown(public=public)})
+        context = Context(preset=preset, datasets={"mda": Shown(public=public, seeds=len(scores))})
         return build(name, Results(paths, context))
 
     return table
@@ -58,3 +60,29 @@ def test_an_undefined_cell_says_why(table):
     found = table("table1", [np.nan])
     assert found.rows[1][2].text == "n/a"
     assert any(note.startswith("n/a: undefined, because") for note in found.notes)
+
+
+@pytest.mark.parametrize(
+    ("scores", "trained", "answer", "certainty"),
+    [
+        ([70], 65, "in part: 75%", "1 seed: too few for an interval"),
+        ([69.9, 70, 70.1], 65, "in part: 75%", "3 seeds: what is left is beyond noise"),
+        ([68, 70, 72], 70.5, "yes", "3 seeds: what is left is within noise"),
+        ([70], 49, "no", "1 seed: too few for an interval"),
+        ([45], 49, "no gap to close", "1 seed: too few for an interval"),
+        ([np.nan], 49, "undefined", "0 seeds: too few for an interval"),
+    ],
+)
+def test_whether_trained_heads_close_the_gap(table, scores, trained, answer, certainty):
+    found = table("heads", scores, others=[("multi-task-frozen", 50), ("multi-task", trained)])
+    assert found.rows[1][1] == Cell(answer, certainty)
+    assert table("heads", scores, others=[("multi-task", trained)]) is None
+
+
+def test_the_stamp_names_each_data_sets_seeds():
+    def stamp(**seeds):
+        shown = {name: Shown(encoder="e", seeds=count) for name, count in seeds.items()}
+        return Results([], Context(preset="p", datasets=shown)).stamp()
+
+    assert stamp(a=1, b=3, c=1) == "Preset p; e; 1 seed (a, c); 3 seeds (b)."
+    assert stamp(a=3, b=3, c=0) == "Preset p; e; 3 seeds."

@@ -8,6 +8,8 @@ class Shown(Settings):
 
     note: str = ""
     encoder: str = ""
+    seeds: int = 0
+    """0 for a result that does not depend on the seeds."""
     public: bool = False
     """It was downloaded, so it may stand beside published figures of that name."""
     gold_is_vote: bool = False
@@ -17,8 +19,6 @@ class Shown(Settings):
 class Context(Settings):
     preset: str
     """Its name, followed by "(modified)" if the config overrides it."""
-    seeds: int
-    """0 for a result that does not depend on the seeds."""
     trains: bool = False
     """Some data set has annotator models. Set for drawings, which need no results."""
     datasets: dict[str, Shown]

@@ -1,6 +1,7 @@
 """The whole config file."""
 
 import re
+from itertools import product
 from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -22,6 +23,8 @@ class Preset(Settings):
 
     seeds: PositiveInt | None = None
     """Number of splits. Seeds count from 0."""
+    dataset_seeds: dict[str, PositiveInt] = Field(default={})
+    """Another number of splits for single data sets. `seeds` at the top level drops a preset's."""
     models: Names | None = None
     """The annotator models to train."""
     threads: PositiveInt | None = None
@@ -36,6 +39,8 @@ class Preset(Settings):
     """Training settings for all models."""
     variants: dict[str, Partial] = Field(default={})
     """Training settings for single models."""
+    dataset_training: dict[str, Partial] = Field(default={})
+    """Training settings for single data sets, laid over `training` and `variants`."""
 
 
 class Config(Preset):
@@ -82,14 +87,16 @@ class Config(Preset):
             raise ValueError(f"results/{self.preset} is taken. Give the preset another name.")
         _known("preset", [self.preset], self.presets)
         paired = [d.paired_with for d in self.datasets.values() if d.paired_with]
-        _known("data set", [*(self.use or []), *self.chosen.encoders, *paired], self.datasets)
-        _known("model", [*self.trained, *self.chosen.variants, self.saved_model], MODELS)
+        chosen = self.chosen
+        singled_out = [*chosen.encoders, *chosen.dataset_seeds, *chosen.dataset_training]
+        _known("data set", [*(self.use or []), *singled_out, *paired], self.datasets)
+        _known("model", [*self.trained, *chosen.variants, self.saved_model], MODELS)
         for name in self.datasets:
             encoder = self.encoder_for(name)
             if "multi-task-frozen" in self.trained and encoder.frozen:
                 raise ValueError("multi-task-frozen has nothing to train with a frozen encoder.")
-        for model in MODELS:
-            self.training_for(model)
+        for model, dataset in product(MODELS, ["", *chosen.dataset_training]):
+            self.training_for(model, dataset)
         return self
 
     @property
@@ -111,12 +118,22 @@ class Config(Preset):
                 settings |= over
         return validate(Encoder, settings, "config.encoder")
 
-    def training_for(self, model: str) -> Training:
+    def seeds_for(self, dataset: str) -> int:
+        for layer in (self, self.presets[self.preset]):
+            if count := layer.dataset_seeds.get(dataset, layer.seeds):
+                return count
+        return 1
+
+    def training_for(self, model: str, dataset: str = "") -> Training:
         preset, parent = self.presets[self.preset], MODELS[model].refit_of
         own = [model] if parent is None else [parent, model]
-        layers = [preset.training, *(MODELS[name].settings for name in own)]
-        layers += [*(preset.variants.get(name, {}) for name in own), self.training]
-        layers += [self.variants.get(name, {}) for name in own]
+
+        def particular(layer: Preset) -> list[Partial]:
+            variants = [layer.variants.get(name, {}) for name in own]
+            return [*variants, layer.dataset_training.get(dataset, {})]
+
+        layers = [preset.training, *(MODELS[name].settings for name in own), *particular(preset)]
+        layers += [self.training, *particular(self)]
         settings = {key: value for layer in layers for key, value in layer.items()}
         return validate(Training, settings, "config.training")
 
@@ -125,7 +142,7 @@ class Config(Preset):
             model=model,
             seed=seed,
             encoder=self.encoder_for(dataset) if MODELS[model].reads_text else None,
-            training=self.training_for(model),
+            training=self.training_for(model, dataset),
             device=self.device,
             min_labels=self.min_labels,
         )

@@ -85,9 +85,10 @@ class Network(nn.Module):
     def everyone(self, items: Array, annotators: Array) -> Iterator[tuple[Array, Array]]:
         """In pieces: some items, and their probabilities [items, annotators, classes]."""
         self.eval()
+        at_once = max(8, 2**17 // len(annotators))
         for part in self.backbone.sub_batches(items):
             text = self.backbone(part)
-            for some in np.array_split(np.arange(len(part)), -(-len(part) // 128)):
+            for some in np.array_split(np.arange(len(part)), -(-len(part) // at_once)):
                 i, j = np.divmod(np.arange(len(some) * len(annotators)), len(annotators))
                 logits = self.head(take(text, some), annotators, (i, j))
                 probabilities = logits.softmax(dim=1).unflatten(0, (len(some), -1))

@@ -19,7 +19,7 @@ FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 def embed(model: Any, tokens: list[dict[str, list[int]]]) -> torch.Tensor:
     """The input of the first layer, a row per token."""
     first = getattr(model.embeddings, "padding_idx", -1) + 1  # RoBERTa counts on from its padding
-    columns = {
+    columns: dict[str, list[Any]] = {
         "input_ids": [text["input_ids"] for text in tokens],
         "token_type_ids": [t.get("token_type_ids", [0] * len(t["input_ids"])) for t in tokens],
         "position_ids": [first + np.arange(len(text["input_ids"])) for text in tokens],

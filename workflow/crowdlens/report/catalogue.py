@@ -54,6 +54,7 @@ class Output:
 OUTPUTS = {
     "findings": Output("tables.findings.findings", "counts consensus audit", "summary"),
     "claims-aart": Output("tables.claims.aart", "scores map", "summary"),
+    "heads": Output("tables.heads.heads", "scores", "summary"),
     "claims-truth": Output("tables.claims.truth", "audit removal consensus downstream", "summary"),
     "figure1": Output("figures.architectures.figure1", "", "aart"),
     "table1": Output("tables.aart.table1", "scores", "aart"),

@@ -38,16 +38,13 @@ class Results:
 
     def stamp(self) -> str:
         """The preset, encoders and seeds behind a result."""
-        context = self.context
-        parts = [f"Preset {context.preset}"]
-        encoders = defaultdict(list)
-        for name, shown in context.datasets.items():
-            if shown.encoder:
-                encoders[shown.encoder].append(name)
-        for encoder, names in encoders.items():
-            parts.append(encoder + (f" ({', '.join(names)})" if len(encoders) > 1 else ""))
-        if context.seeds:
-            parts.append(f"{context.seeds} seed{'s' * (context.seeds > 1)}")
+        parts, shown = [f"Preset {self.context.preset}"], self.context.datasets
+        encoders = {name: held.encoder for name, held in shown.items() if held.encoder}
+        seeds = {name: seed_count(held.seeds) for name, held in shown.items() if held.seeds}
+        for described in (encoders, seeds):
+            for value in (distinct := dict.fromkeys(described.values())):
+                names = ", ".join(name for name in described if described[name] == value)
+                parts.append(f"{value} ({names})" if len(distinct) > 1 else value)
         return "; ".join(parts) + "."
 
     def gold_gaps(self, names: Iterable[str]) -> list[str]:
@@ -66,6 +63,10 @@ class Results:
 
 class NothingToShowError(Exception):
     """No data set of the run has the results that a table or figure shows."""
+
+
+def seed_count(seeds: int) -> str:
+    return f"{seeds} seed{'s' * (seeds != 1)}"
 
 
 def pick(rows: pd.DataFrame, **wanted: object) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from fairlearn.postprocessing import ThresholdOptimizer
-from fairlearn.reductions import DemographicParity, ExponentiatedGradient, GridSearch
+from fairlearn.reductions import ExponentiatedGradient, GridSearch
 from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
@@ -26,6 +26,8 @@ from crowdlens.truth.aggregators import aggregate, applicable
 from crowdlens.truth.evaluation import Judge
 from crowdlens.truth.fair import make_fair
 from crowdlens.truth.fair.base import Problem, RefusalError
+from crowdlens.truth.logistic import Logistic
+from crowdlens.truth.moments import Parity
 
 METRICS = ("accuracy", "dp_difference", "eo_difference")
 
@@ -52,7 +54,7 @@ class Halves:
         return np.asarray(forest.fit(self.x, y).predict(self.test_x))
 
     def exponentiated_gradient(self, y: Array, bound: float) -> Array:
-        learner = ExponentiatedGradient(_logistic(), self._constraint(bound))
+        learner = ExponentiatedGradient(Logistic(), self._constraint(bound))
         learner.fit(self.x, y, sensitive_features=self.group)
         return np.asarray(learner.predict(self.test_x, random_state=self.seed))
 
@@ -60,12 +62,10 @@ class Halves:
         # fairlearn bounds each group's distance from the overall rate. The smallest group can be
         # (1 - its share) of the gap away from it; with more groups, half the gap is always safe.
         shares = np.unique(self.group, return_counts=True)[1] / len(self.group)
-        return DemographicParity(
-            difference_bound=bound * (shares.max() if len(shares) == 2 else 0.5)
-        )
+        return Parity(difference_bound=bound * (shares.max() if len(shares) == 2 else 0.5))
 
     def grid(self, y: Array) -> list[Any]:
-        search = GridSearch(_logistic(), DemographicParity(), grid_size=41, grid_limit=1.0)
+        search = GridSearch(Logistic(), Parity(), grid_size=41, grid_limit=1.0)
         search.fit(self.x, y, sensitive_features=self.group)
         return list(search.predictors_)
 

@@ -34,7 +34,6 @@ class Plan:
         self.config, self.preset, self._survey = config, config.chosen, survey
         self.datasets = config.use or []
         self.models = config.trained
-        self.seeds = range(self.preset.seeds or 1)
         self.run = Path("results", config.preset)
         self.encoder = cache(config.encoder_for)
         self._experiment = cache(lambda dataset, model: config.experiment(dataset, model, 0))
@@ -82,6 +81,9 @@ class Plan:
         declared = self.config.datasets[dataset].analyses
         found = read_json(Path(self._survey(dataset))) if declared is None else declared
         return [analysis for analysis in found if analysis != "models" or self.models]
+
+    def seeds(self, dataset: str) -> range:
+        return range(self.config.seeds_for(dataset))
 
     def declared(self, wildcards: Any) -> str:
         return json.dumps({"analyses": self.config.datasets[wildcards.dataset].analyses})
@@ -197,10 +199,10 @@ class Plan:
             if kind == "map":  # one job projects all data sets, as UMAP is slow to start
                 files += [f"{self.run}/work/map.parquet"] * bool(self._with_kind(kind))
                 continue
-            names = [f"{kind}/seed{k}" for k in self.seeds] if KINDS[kind].per_seed else [kind]
-            files += [
-                f"{self.run}/work/{d}/{n}.parquet" for d in self._with_kind(kind) for n in names
-            ]
+            for dataset in self._with_kind(kind):
+                seeded = [f"{kind}/seed{k}" for k in self.seeds(dataset)]
+                names = seeded if KINDS[kind].per_seed else [kind]
+                files += [f"{self.run}/work/{dataset}/{name}.parquet" for name in names]
         return files
 
     @property
@@ -214,10 +216,12 @@ class Plan:
         kinds = OUTPUTS[wildcards.name].needs.split()
         trained = any(KINDS[kind].analysis == "models" for kind in kinds)
         involved = {name for kind in kinds for name in self._with_kind(kind)}
+        seeded = {name for kind in kinds if KINDS[kind].per_seed for name in self._with_kind(kind)}
         shown = {
             name: Shown(
                 note=entry.note,
                 encoder=self.encoder(name).summary if trained else "",
+                seeds=len(self.seeds(name)) if name in seeded else 0,
                 public=bool(entry.sources),
                 gold_is_vote=entry.gold_is_vote,
                 paired_with=entry.paired_with,
@@ -227,7 +231,6 @@ class Plan:
         }
         context = Context(
             preset=self.preset_label,
-            seeds=len(self.seeds) if any(KINDS[kind].per_seed for kind in kinds) else 0,
             trains=not kinds and bool(self.having("models")),
             datasets=shown,
         )
@@ -275,7 +278,7 @@ class Plan:
             f"{self.run}/predictions/{dataset}/{model}/seed{seed}.json"
             for dataset in self.having("models")
             for model in self.models
-            for seed in self.seeds
+            for seed in self.seeds(dataset)
         ]
 
     def templates(self, wildcards: Any) -> str:

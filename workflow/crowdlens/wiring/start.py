@@ -14,6 +14,9 @@ from crowdlens.home import PACKAGE
 from crowdlens.wiring.integrity import discard_damaged
 from crowdlens.wiring.plan import Plan
 
+ALLOCATOR = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
+"""glibc would hand large blocks back to the system, which clears them again at every step."""
+
 
 def lift_rate_limit(workflow: Any) -> None:
     """Drop Snakemake's default limit of 100 jobs a second. No flag or profile can.
@@ -52,9 +55,7 @@ def shell_prefix(plan: Plan, workflow: Any) -> str:
     variables = {
         MIRROR: os.environ.get(MIRROR) or plan.config.mirror or "",
         "CROWDLENS_CARD_LOCKS": ".snakemake/cards",
-        # glibc hands large blocks back to the system, which then clears them again at every step.
-        "MALLOC_MMAP_MAX_": "0",
-        "MALLOC_TRIM_THRESHOLD_": str(2**32),
+        **ALLOCATOR,
     }
     exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
     step = f'step() {{ CROWDLENS_JOB="${{2#*logs/}}" {launch} "$1" "${{@:3}}" 2>&1 | tee "$2"; }}'

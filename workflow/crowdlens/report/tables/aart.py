@@ -64,7 +64,7 @@ def by_model(
             "n/a: undefined, because the model predicts no disagreement or no annotator falls in "
             "the group."
         )
-    if shown["seeds"].between(1, shown["seeds"].max() - 1).any():
+    if shown["seeds"].between(1, shown.groupby("dataset")["seeds"].transform("max") - 1).any():
         notes.append("Some cells are undefined in some seeds. The CSV has each cell's seed count.")
     return header, rows, notes
 

@@ -1,0 +1,57 @@
+"""Time pieces of work in turn, each in a process of its own, so that its peak memory is its own."""
+
+import multiprocessing
+import os
+import resource
+import time
+import warnings
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from crowdlens.wiring.start import ALLOCATOR
+
+
+def peak_mb():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+@dataclass
+class Timed:
+    seconds: list = field(default_factory=list)
+    answers: list = field(default_factory=list)
+    megabytes: float = 0
+
+
+def _serve(prepare, pipe):
+    warnings.simplefilter("ignore")
+    work = prepare()
+    pipe.send("ready")
+    while pipe.recv():
+        started = time.perf_counter()
+        answer = work()
+        pipe.send((time.perf_counter() - started, np.asarray(answer, float), peak_mb()))
+
+
+def in_turn(preparations, rounds):
+    """Each preparation returns its work. Turns alternate, so a drift in speed meets all alike."""
+    os.environ.update(ALLOCATOR)  # as in the workflow's jobs
+    context, pipes = multiprocessing.get_context("spawn"), []
+    for prepare in preparations:
+        ours, theirs = context.Pipe()
+        context.Process(target=_serve, args=(prepare, theirs), daemon=True).start()
+        theirs.close()
+        ours.recv()
+        pipes.append(ours)
+    found = [Timed() for _ in pipes]
+    for _ in range(rounds):
+        for pipe, timed in zip(pipes, found, strict=True):
+            pipe.send(True)
+            seconds, answer, timed.megabytes = pipe.recv()
+            timed.seconds.append(seconds)
+            timed.answers.append(answer)
+    for pipe in pipes:
+        pipe.send(False)
+    for process in context.active_children():
+        process.join()
+    return found
