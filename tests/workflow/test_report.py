@@ -8,10 +8,10 @@ from helpers import ROOT, compile_tables
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 
-@pytest.fixture(params=["small", "reference"])
+@pytest.fixture(params=["small", "quick", "finetune"])
 def results(request):
-    if request.param == "reference":
-        return ROOT / "results/reference/quick"
+    if request.param != "small":
+        return ROOT / "results/reference" / request.param
     return request.getfixturevalue("finished") / "results/demo"
 
 

@@ -153,6 +153,13 @@ def test_a_comma_that_could_be_either_is_refused():
         sizes("1,200", "950")
 
 
+@pytest.mark.parametrize("before", ["# my export\n", "// a\r\n\r\n// b\r\n", "```json\n[\n"])
+def test_json_after_a_comment_is_not_taken_for_csv(read, before):
+    with pytest.raises(crowdlens.CrowdlensError, match="comment or code fence"):
+        read(before + '{"item": "a", "annotator": "w", "label": "no"}\n' * 2)
+    assert triples(read(f"# my export\n{PLAIN}")) == ROWS
+
+
 def test_a_total_row_is_no_item(read):
     crowd = read("item,v,w\na,1,1.00E+00\nb,1,0\nc,0,0\nTotal,2,1\n")
     assert (list(crowd.items.index), crowd.classes) == (["a", "b", "c"], ["0", "1"])

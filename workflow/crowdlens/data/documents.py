@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -175,4 +176,6 @@ def open_document(location: str) -> Sheet | Records:
     start = "".join(text[:200].split())
     if start.startswith(('{"', "[{", "{}", "[]")):
         return _json(name, text)
+    if re.match(r'\s*+(?:(?:#|//|```).*+\s++)++\[?\s*\{\s*"', text[:2000]):
+        raise CrowdlensError(f"{name}: a comment or code fence stands before the JSON. Remove it.")
     return read_delimited(name, text)
