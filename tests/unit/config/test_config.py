@@ -58,6 +58,12 @@ def test_single_data_sets_have_their_own_seeds_and_training_until_overridden():
     assert settings(**own) == [(4, 7), (3, 5)]
 
 
+def test_an_ablation_inherits_all_but_what_sets_it_apart():
+    config = built_in(variants={"aart": {"contrastive": "margin", "lr": 0.5}})
+    raw = config.training_for("aart-raw")
+    assert (raw.contrastive, raw.lr) == ("raw", 0.5)
+
+
 def test_pooled_and_aart_search_as_many_points_in_quick():
     config = built_in()
     assert [len(config.training_for(m).points()) for m in ("aart", "pooled")] == [9, 9]

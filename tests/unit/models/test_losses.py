@@ -10,10 +10,11 @@ from torch.testing import assert_close
 
 from crowdlens.config.encoder import Encoder
 from crowdlens.config.training import Training
+from crowdlens.metrics.votes import Votes
 from crowdlens.models.batching import Batch, steps
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
-from crowdlens.models.losses import balanced_weights, info_nce
+from crowdlens.models.losses import balanced_weights, cosine_margin, info_nce
 from crowdlens.models.network import Network
 from crowdlens.models.products import pair_products
 from crowdlens.models.transformer import Transformer
@@ -52,6 +53,16 @@ def test_info_nce_is_zero_without_negatives_and_finite_far_apart():
     unanimous = replace(votes, label=0 * votes.label)
     assert info_nce(f, Batch.of(unanimous, np.arange(15)), 0.07, unit=False) == 0
     assert info_nce(f, Batch.of(votes, np.arange(15)), 0.07, unit=False).isfinite()
+
+
+def test_the_margin_loss_by_hand():
+    # Annotators 0 and 1 agree, at cosine 0.6. Annotator 2 differs, at cosines -0.6 and 0.28.
+    f = torch.tensor([[2.0, 0], [3, 4], [-0.3, 0.4]], requires_grad=True)
+    votes = Votes(np.array([0, 0, 0, 1]), np.array([0, 1, 2, 0]), np.array([1, 1, 0, 0]), 2, 3, 2)
+    assert cosine_margin(f, Batch.of(votes, np.arange(2))).item() == pytest.approx(0.4 + 0.28)
+    alone = cosine_margin(f[:1], Batch.of(votes, np.array([1])))
+    alone.backward()
+    assert alone == 0 == f.grad.abs().sum()
 
 
 def one_row(head, model, e, j):

@@ -132,8 +132,10 @@ class Config(Preset):
             variants = [layer.variants.get(name, {}) for name in own]
             return [*variants, layer.dataset_training.get(dataset, {})]
 
-        layers = [preset.training, *(MODELS[name].settings for name in own), *particular(preset)]
+        layers = [preset.training, MODELS[own[0]].settings, *particular(preset)]
         layers += [self.training, *particular(self)]
+        if parent:  # no setting that it inherits may undo an ablation
+            layers.append(MODELS[model].settings)
         settings = {key: value for layer in layers for key, value in layer.items()}
         return validate(Training, settings, "config.training")
 

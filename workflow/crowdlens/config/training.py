@@ -48,8 +48,8 @@ class Training(Settings):
     """AART: weight of the norm of annotator vectors (the paper's lambda)."""
     tau: PositiveFloat = 0.07
     """AART: temperature of the contrastive term."""
-    contrastive: Literal["unit", "raw"] = "unit"
-    """AART: distances between unit-length vectors, or between the vectors as they are."""
+    contrastive: Literal["unit", "raw", "margin"] = "unit"
+    """AART: InfoNCE on unit vectors or on the vectors as they are, or the released code's loss."""
     rank: int = Field(default=1, ge=0)
     """Pooled: number of text directions to which annotators differ in sensitivity."""
     use_attributes: bool = True

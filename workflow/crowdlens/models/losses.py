@@ -47,6 +47,21 @@ def info_nce(vectors: torch.Tensor, batch: Batch, tau: float, unit: bool) -> tor
     return functional.softplus(margin).sum() / positives
 
 
+def cosine_margin(vectors: torch.Tensor, batch: Batch) -> torch.Tensor:
+    """The L_C of the authors' released code, over the same pairs as `info_nce`.
+
+    It is the mean of 1 - cos(f(a_j), f(a_j')) over positive pairs, plus the mean cosine of the
+    negative pairs whose cosine is above 0.
+    """
+    anchor, other = batch.pairs()
+    j, k = batch.annotator[anchor], batch.annotator[other]
+    unit = functional.normalize(vectors)
+    cosine = pair_products(unit, unit, j, k)
+    same = torch.as_tensor(batch.label[anchor] == batch.label[other], device=vectors.device)
+    apart, alike = (1 - cosine)[same], cosine[~same & (cosine > 0)]
+    return apart.sum() / max(1, len(apart)) + alike.sum() / max(1, len(alike))
+
+
 def _log_sum_exp(values: torch.Tensor, owner: Array, count: int) -> torch.Tensor:
     """Over the values of each of `count` owners. It is 0 for an owner with none."""
     index = torch.as_tensor(owner, device=values.device)

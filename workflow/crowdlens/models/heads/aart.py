@@ -7,7 +7,7 @@ from crowdlens.config.training import Training
 from crowdlens.metrics.votes import Array
 from crowdlens.models.batching import Batch
 from crowdlens.models.heads.base import Head, Pairs, Shape
-from crowdlens.models.losses import info_nce, mean_norm
+from crowdlens.models.losses import cosine_margin, info_nce, mean_norm
 from crowdlens.models.products import pair_products, squared_norms, take
 
 
@@ -42,6 +42,9 @@ class Aart(Head):
             terms.append(settings.l2 * mean_norm(self.annotator_vectors))
         if settings.alpha:
             vectors = take(self.annotator_vectors, batch.annotators)
-            unit = settings.contrastive == "unit"
-            terms.append(settings.alpha * info_nce(vectors, batch, settings.tau, unit))
+            if settings.contrastive == "margin":
+                contrast = cosine_margin(vectors, batch)
+            else:
+                contrast = info_nce(vectors, batch, settings.tau, settings.contrastive == "unit")
+            terms.append(settings.alpha * contrast)
         return torch.stack(terms).sum() if terms else None
