@@ -165,6 +165,7 @@ datasets:
     classes: [0, 1]
     repeats: first
     attributes: [annotatorAge, annotatorGender, annotatorPolitics, annotatorRace]
+    missing_attribute: [na, "{}", "100"]
     sources:
       racial-bias/sap2019risk_mTurkExperiment.csv:
         url: https://raw.githubusercontent.com/maartensap/maartensap.github.io/68cf7aa03c8801a64ce660f610dbd4e7e90571c7/racial-bias-hatespeech/sap2019risk_mTurkExperiment.csv

@@ -31,3 +31,9 @@ def test_irony_has_pairs_and_attributes(real):
     assert all(text and context for text, context in crowd.texts)
     assert crowd.annotators["Nationality"].notna().sum() > 70
     assert not (crowd.annotators == "DATA_EXPIRED").any(axis=None)
+
+
+def test_racial_bias_has_ages_as_numbers(real):
+    annotators = real("racial-bias").annotators
+    assert annotators["annotatorAge"].dropna().astype(int).agg(["min", "max"]).tolist() == [18, 65]
+    assert not (annotators == "na").any(axis=None)
