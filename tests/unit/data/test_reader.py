@@ -163,3 +163,18 @@ def test_json_after_a_comment_is_not_taken_for_csv(read, before):
 def test_a_total_row_is_no_item(read):
     crowd = read("item,v,w\na,1,1.00E+00\nb,1,0\nc,0,0\nTotal,2,1\n")
     assert (list(crowd.items.index), crowd.classes) == (["a", "b", "c"], ["0", "1"])
+
+
+def test_a_word_among_the_ages_is_named(read):
+    ages = [*range(20, 30), "declined"]
+    content = "item,annotator,label,age,town\n" + "".join(
+        f"a,w{k},{k % 2},{age},town {k}\n" for k, age in enumerate(ages)
+    )
+
+    def warned(**options):
+        notes = read(content, attributes=["age", "town"], **options).notes
+        return [note for note in notes if "missing_attribute" in note]
+
+    [note] = warned()
+    assert note.startswith('"age" is read as categories, not numbers, because it holds: declined.')
+    assert warned(missing_attribute=["declined"]) == []
