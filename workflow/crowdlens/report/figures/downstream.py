@@ -61,8 +61,7 @@ def h5(results: Results) -> Plot:
         row[0].axvline(own, color="black", linestyle=":", label="the gold labels' own gap")
     legend(figure, 3)
     caption = (
-        "Each line runs through the bounds from tightest to loosest; up and left is "
-        "better. Bars are "
-        "one standard deviation over seeds. The table has every combination."
+        "Each line runs through the bounds from tightest to loosest; up and left is better. "
+        "Bars are one standard deviation over seeds. The table has every combination."
     )
     return Plot("Accuracy against fairness, over the bound", caption, figure, names)

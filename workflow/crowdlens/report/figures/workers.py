@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from crowdlens.errors import some
 from crowdlens.metrics.fairness import EDGES, histogram
 from crowdlens.report.figures.style import COLOURS, Plot, legend, panels
 from crowdlens.report.results import NothingToShowError, Results, pick
@@ -45,11 +46,11 @@ def _histograms(results: Results, number: int) -> Plot:
         row[0].set_ylabel(f"Workers in\n{dataset}")
     legend(figure)
     caption = (
-        "How workers' accuracy and gaps are spread. With gold labels, the black outline "
-        "is what the "
-        "same workers would show if the group had no effect on their answers."
+        "How workers' accuracy and gaps are spread. With gold labels, the black outline is what "
+        "the same workers would show if the group had no effect on their answers."
     )
-    return Plot(f"Figure {number}. Workers' accuracy and fairness", caption, figure, list(crowds))
+    title = f"Figure {number}. Workers' accuracy and fairness: {some(crowds, 2)}"
+    return Plot(title, caption, figure, list(crowds))
 
 
 def _scatters(results: Results, number: int) -> Plot:
@@ -71,7 +72,8 @@ def _scatters(results: Results, number: int) -> Plot:
     caption = (
         "Each point is a worker. A cross marks one whose gap the exact test finds beyond chance."
     )
-    return Plot(f"Figure {number}. Accuracy against fairness", caption, figure, list(crowds))
+    title = f"Figure {number}. Accuracy against fairness: {some(crowds, 2)}"
+    return Plot(title, caption, figure, list(crowds))
 
 
 def figure1(results: Results) -> Plot:

@@ -17,8 +17,8 @@ RULE = (
 MODEL_CLAIMS = (
     ("A1 AART serves single annotators best", "annotator_f1", "aart", "single-task", 0),
     ("A1 AART serves single annotators best", "annotator_f1", "aart", "multi-task", 0),
-    ("A2 and all pairs too", "global_f1", "aart", "single-task", 0),
-    ("A2 and all pairs too", "global_f1", "aart", "multi-task", 0),
+    ("A2 AART is best over all labels", "global_f1", "aart", "single-task", 0),
+    ("A2 AART is best over all labels", "global_f1", "aart", "multi-task", 0),
     ("A3 The contrastive term helps", "annotator_f1", "aart", "aart-plain", 0),
     ("A3 The contrastive term helps", "disagreement_r", "aart", "aart-plain", 0),
     ("A4 Aggregation is unfair to dissenters", "parity_similarity", "single-task", "aart", 0),
@@ -31,6 +31,16 @@ MODEL_CLAIMS = (
     ),
     ("A6 Nothing is lost on the majority label", "aggregated_f1", "aart", "single-task", -2),
 )
+METRIC_NAMES = {
+    "annotator_f1": "annotator F1",
+    "global_f1": "global F1",
+    "aggregated_f1": "majority F1",
+    "disagreement_r": "disagreement r",
+    "parity_similarity": "accuracy gap",
+    "parity_contributions": "accuracy gap",
+    "eo_difference": "EO gap",
+    "dp_difference": "DP gap",
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,11 @@ class Claim:
     @property
     def needs_independent_gold(self) -> bool:
         return self.claim.startswith(("H2 Removing", "H3", "H4", "H5"))
+
+    @property
+    def test(self) -> str:
+        metric, colon, rest = self.contrast.partition(":")
+        return f"{METRIC_NAMES.get(metric, metric)}{colon}{rest} {self.side} {self.line:g}"
 
     @property
     def verdict(self) -> str:
@@ -69,10 +84,8 @@ def _table(title: str, caption: str, claims: list[Claim], withheld: set[str], su
     data["verdict"] = [v if v == "no verdict" else v + suffix for v in verdicts]
     datasets, lines = list(data["dataset"].unique()), dict[tuple[str, str], Row]()
     for claim, verdict in zip(claims, verdicts, strict=True):
-        test = f"{claim.contrast} {claim.side} {claim.line:g}"
-        row = lines.setdefault(
-            (claim.claim, test), [Cell(claim.claim, test), *[""] * len(datasets)]
-        )
+        name = claim.claim, claim.test
+        row = lines.setdefault(name, [Cell(*name), *[""] * len(datasets)])
         digits = 1 if "f1" in claim.contrast else 3
         ours = interval(claim.value, claim.low, claim.high, digits)
         figures = f"{ours.text} {ours.below}" if claim.low != claim.high else ours.text
@@ -122,8 +135,8 @@ def aart(results: Results) -> Table:
     if results.context.preset != "paper":
         suffix = " in this setting"
         caption += (
-            " The paper fine-tunes a whole RoBERTa over 10 seeds. This run's setting, named below, "
-            "is another, and the verdicts hold for it alone."
+            " The paper fine-tunes a whole RoBERTa over 10 seeds. These verdicts hold only for "
+            f"this run's setting: {results.stamp()}"
         )
     return _table("Did AART reproduce?", caption, claims, set(), suffix)
 
@@ -142,7 +155,7 @@ def _truth_claims(results: Results) -> Iterator[Claim]:
                     triple(audit, metric=f"{gap}_unfair_share"),
                 ),
                 (
-                    "H1 and more so than by chance",
+                    "H1 They are commoner than by chance",
                     f"that share by {name}, less chance,",
                     "above",
                     0,
@@ -188,7 +201,7 @@ def _truth_claims(results: Results) -> Iterator[Claim]:
                 pick(h4, learner="logistic"),
                 "eo_difference",
             ),
-            ("H4 and a random forest", pick(h4, learner="forest"), "eo_difference"),
+            ("H4 The harm reaches a random forest", pick(h4, learner="forest"), "eo_difference"),
             ("H5 Fair learning is not enough (either row suffices)", h5, "dp_difference"),
         ):
             for metric, side in (("accuracy", "below"), (gap, "above")):
