@@ -80,7 +80,8 @@ presets:
       racial-bias: {name: cardiffnlp/twitter-roberta-base-offensive}
     variants:
       aart-plain: {batch_unit: annotations}
-      aart: {batch_unit: annotations}
+      # The released code's loss. With InfoNCE, annotator vectors barely learn at this rate.
+      aart: {batch_unit: annotations, contrastive: margin}
       pooled: {batch_unit: annotations, annotator_lr: 0.02}
       annotator-prior: *prior
 

@@ -32,6 +32,7 @@ def test_a_mistake_is_named(settings, message):
 
 def test_the_paper_preset_is_appendix_a():
     config = built_in(preset="paper")
+    assert [config.training_for(m).contrastive for m in ("aart", "aart-raw")] == ["margin", "raw"]
     aart = config.experiment("mda", "aart", 0)
     assert (aart.encoder.max_tokens, aart.encoder.pooling) == (100, "first")
     assert aart.encoder.tuned_layers == "all"
