@@ -27,6 +27,11 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"([\\`*_|<>&$~]|\](?=[(\[]))", r"\\\1", " ".join(text.split()))
 
 
+def _title(table: dict[str, Any]) -> str:
+    title: str = table["title"]
+    return title if title.endswith("?") else f"{title}."
+
+
 def markdown(table: dict[str, Any]) -> str:
     def cell(held: dict[str, str]) -> str:
         wrap = {"best": "**{}**", "second": "<u>{}</u>"}.get(held["mark"], "{}")
@@ -40,7 +45,7 @@ def markdown(table: dict[str, Any]) -> str:
         heading = [f"**{cell(row[0])}**"] + [""] * (width - 1)
         grid.append(heading if len(row) == 1 else [cell(held) for held in row])
     lines = "\n".join(f"| {' | '.join(cells)} |" for cells in grid) if width else ""
-    above = f"**{escape_markdown(table['title'])}.** {escape_markdown(table['caption'])}"
+    above = f"**{escape_markdown(_title(table))}** {escape_markdown(table['caption'])}"
     below = [escape_markdown(note) for note in [table["stamp"], *table["notes"]]]
     return "\n\n".join(filter(None, [above, lines, *below])) + "\n"
 
@@ -59,7 +64,7 @@ def latex(table: dict[str, Any]) -> str:
         longest = max((len(row[k]["text"]) for row in table["rows"] if len(row) > 1), default=0)
         return "r" if k >= words else "l" if longest < 30 else rf"p{{{0.7 / words:.2f}\linewidth}}"
 
-    caption = " ".join([f"{table['title']}.", table["caption"], table["stamp"], *table["notes"]])
+    caption = " ".join([_title(table), table["caption"], table["stamp"], *table["notes"]])
     lines = [
         r"% Needs \usepackage{booktabs,longtable}.",
         r"{\scriptsize\setlength{\tabcolsep}{3pt}\setlength{\LTcapwidth}{\linewidth}",

@@ -88,7 +88,7 @@ def _table(title: str, caption: str, claims: list[Claim], withheld: set[str], su
         row = lines.setdefault(name, [Cell(*name), *[""] * len(datasets)])
         digits = 1 if "f1" in claim.contrast else 3
         ours = interval(claim.value, claim.low, claim.high, digits)
-        figures = f"{ours.text} {ours.below}" if claim.low != claim.high else ours.text
+        figures = f"{ours.text} {ours.below}".strip() if claim.low != claim.high else ours.text
         if not np.isnan(claim.published):
             figures += f"; paper {number(claim.published, digits)}"
         row[1 + datasets.index(claim.dataset)] = Cell(
