@@ -124,11 +124,13 @@ def test_an_epoch_has_every_item_once(size):
     assert all(len(step) for step in epoch)
 
 
-@pytest.mark.parametrize("count", [12, 400], ids=["few pairs", "most pairs"])
-def test_pair_products_and_their_gradients(count):
+@pytest.mark.parametrize("share", [0.02, 0.1, 0.7])
+@pytest.mark.parametrize("sizes", [(20, 30), (500, 600)])
+def test_pair_products_and_their_gradients(sizes, share):
     torch.manual_seed(0)
-    left, right = (torch.randn(n, 5).double().requires_grad_() for n in (20, 30))
-    j, k = (np.random.default_rng(n).integers(n, size=count).repeat(2) for n in (20, 30))
+    left, right = (torch.randn(n, 5).double().requires_grad_() for n in sizes)
+    count = int(share * len(left) * len(right))
+    j, k = (np.random.default_rng(n).integers(n, size=count).repeat(2) for n in sizes)
     for other in (right, torch.cat([left, left])):
         ours, plain = pair_products(left, other, j, k), (left[j] * other[k]).sum(dim=1)
         assert_close(ours, plain)

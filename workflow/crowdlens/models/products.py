@@ -28,7 +28,7 @@ def _weighted_sums(
     count: int, owner: Array, rows: torch.Tensor, partner: Array, weights: torch.Tensor
 ) -> torch.Tensor:
     """For each of `count` owners, the sum of its partners' rows. That is an embedding bag."""
-    order = np.argsort(owner, kind="stable")
+    order = np.argsort(owner.astype(np.min_scalar_type(count)), kind="stable")  # a radix sort
     starts = torch.from_numpy(np.searchsorted(owner[order], np.arange(count)))
     weights = torch.from_numpy(weights.numpy()[order])
     return functional.embedding_bag(
@@ -73,9 +73,11 @@ def take(rows: torch.Tensor, positions: Array) -> torch.Tensor:
 
 def pair_products(left: torch.Tensor, right: torch.Tensor, j: Array, k: Array) -> torch.Tensor:
     """left[j] . right[k], for each pair of positions."""
-    cells = j * len(right) + k
-    if left.is_cuda or 8 * len(cells) > len(left) * len(right):  # all cost less than the chosen
-        return take((left @ right.T).flatten(), cells)
-    distinct, position = np.unique(cells, return_inverse=True)
-    pairs = np.divmod(distinct, len(right))
-    return take(_PairProducts.apply(left, right, *pairs), position)  # type: ignore[no-untyped-call]
+    cells, size = j * len(right) + k, len(left) * len(right)
+    # Once an eighth are chosen, all cost less. In a small table, repeats are not worth finding.
+    if not left.is_cuda and (8 * len(cells) <= size or size > 2**18):
+        distinct, position = np.unique(cells, return_inverse=True)
+        if 8 * len(distinct) <= size:
+            pairs = np.divmod(distinct, len(right))
+            return take(_PairProducts.apply(left, right, *pairs), position)  # type: ignore[no-untyped-call]
+    return take((left @ right.T).flatten(), cells)

@@ -39,7 +39,7 @@ def em(
     who, what = np.divmod(answers, n_classes)
     index = votes.item.astype(np.int32), column.astype(np.int32)
     gave = csr_array((np.ones(len(votes)), index), shape=(votes.n_items, len(answers)))
-    given = gave.T.tocsr()
+    given = gave.T  # a view, so both steps read the same memory
     extra = np.where(what == np.arange(n_classes)[:, None], on, off)
     unseen = on + off * (n_classes - 1) - np.stack([np.bincount(who, row) for row in extra])
 
@@ -49,9 +49,11 @@ def em(
         counts = np.maximum(np.stack([given @ row for row in posterior]) + extra, FLOOR)
         totals = np.stack([np.bincount(who, row) for row in counts]) + unseen
         log_pi = np.log(counts / totals.take(who, axis=1))
-        joint = np.stack([gave @ row for row in log_pi]) + prior(posterior)
-        peak = joint.max(axis=0)
-        posterior = np.exp(joint - peak)
+        log_prior = prior(posterior)
+        for joint, row, log_share in zip(posterior, log_pi, log_prior, strict=True):
+            np.add(gave @ row, log_share, out=joint)
+        peak = posterior.max(axis=0) + 1  # exp is slower where exact zeros come at random
+        np.exp(np.subtract(posterior, peak, out=posterior), out=posterior)
         evidence = posterior.sum(axis=0)
         posterior /= evidence
         objective = (np.log(evidence) + peak).sum()
