@@ -151,7 +151,7 @@ PAIRS = {
     "prediction": (prediction, "encoding each text once", 3),
     "ds-product": (partial(dawid_skene, "product"), "crowd-kit", 3),
     "ds-relevance": (partial(dawid_skene, "relevance"), "crowd-kit", 2),
-    "ds-million": (partial(dawid_skene, ""), "crowd-kit", 1),
+    "ds-million": (partial(dawid_skene, ""), "crowd-kit", 3),
     "worker-gaps": (worker_gaps, "a fairlearn call per worker", 1),
 }
 

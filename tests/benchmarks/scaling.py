@@ -11,8 +11,8 @@ from helpers import simulated
 # Items, annotators, and labels an item.
 BASE = 2_000, 100, 5
 GROWN = {
-    "items": (20_000, 100, 5),
-    "annotators": (2_000, 1_000, 50),
+    "the items": (20_000, 100, 5),
+    "the annotators": (2_000, 1_000, 50),
     "both, at five labels an item": (20_000, 1_000, 5),
 }
 
@@ -63,11 +63,11 @@ def _prepare(name, size):
 def scaling():
     for name in ("multi-task", "aart-plain", "aart", "pooled", "audit"):
         sizes = [BASE, *GROWN.values()]
-        base, *grown = in_turn([partial(_prepare, name, size) for size in sizes], rounds=2)
+        base, *grown = in_turn([partial(_prepare, name, size) for size in sizes], rounds=5)
         print(f"{name}: {min(base.seconds):.3g} s and {base.answers[0]:,.0f} MB on the base crowd")
         for what, timed in zip(GROWN, grown, strict=True):
             seconds, memory = (
                 min(timed.seconds) / min(base.seconds),
                 timed.answers[0] / base.answers[0],
             )
-            print(f"  10 times the {what}: time x {seconds:.1f}, memory x {memory:.1f}", flush=True)
+            print(f"  10 times {what}: time x {seconds:.1f}, memory x {memory:.1f}", flush=True)

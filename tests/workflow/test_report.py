@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from crowdlens.files import read_json
+from crowdlens.report.html import render
 from helpers import ROOT, compile_tables
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -59,3 +61,9 @@ def test_it_reads_without_javascript(browser, results):
 
 def test_the_tables_compile(program, results, tmp_path):
     assert compile_tables(program("pdflatex"), results, tmp_path).startswith(b"%PDF")
+
+
+def test_provenance_of_format_1_still_renders(finished):
+    page = render(finished / "results/demo", read_json(ROOT / "tests/stored/v1/provenance.json"))
+    assert "<dd>c7cfd1bd2e9c7db5bb47e8895170fff3d808f270</dd>" in page
+    assert "<dt>train_frozen</dt>" in page
