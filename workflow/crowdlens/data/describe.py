@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crowdlens.config.dataset import GroupRule, Reading
+from crowdlens.data.attributes import stray_words
 from crowdlens.data.crowd import FEATURE
 from crowdlens.data.labels import Classes, commonest_spellings, key
 from crowdlens.data.limits import MAX_CLASSES, MAX_GROUPS
@@ -187,17 +188,5 @@ def describe_annotators(
         if unsure := ranked.loc[ranked["id"].duplicated(), "id"].nunique():
             notes.append(f'{unsure:,} annotator(s) have several "{name}"; the commonest counts.')
         columns[name] = ranked.drop_duplicates("id").set_index("id")["value"]
-        notes += _stray_words(name, columns[name])
+        notes += stray_words(name, columns[name])
     return pd.DataFrame(columns), notes
-
-
-def _stray_words(name: str, values: pd.Series) -> list[str]:
-    """One word among the ages makes each age a category of its own, so the user is told."""
-    distinct = values.drop_duplicates()
-    words = sorted(distinct[pd.to_numeric(distinct, errors="coerce").isna()])
-    if not 0 < 5 * len(words) < len(distinct):
-        return []
-    return [
-        f'"{name}" is read as categories, not numbers, because it holds: {some(words)}. '
-        "List what means unknown under missing_attribute."
-    ]

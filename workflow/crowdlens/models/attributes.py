@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import torch
 
+from crowdlens.data.attributes import quantities
+
 FEWEST = 3
 """A value that fewer annotators share says nothing that their own effects do not."""
 
@@ -13,8 +15,7 @@ def attribute_matrix(annotators: pd.DataFrame) -> torch.Tensor:
     columns = []
     for name in annotators:
         values = annotators[name]
-        numbers = pd.to_numeric(values, errors="coerce")
-        if numbers.count() == values.count() and numbers.nunique() > 5:
+        if (numbers := quantities(values)) is not None:
             columns.append(2 * numbers.rank(pct=True))
         else:
             common = sorted(value for value, n in values.value_counts().items() if n >= FEWEST)

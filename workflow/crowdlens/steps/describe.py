@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdlens.data.analyses import obstacles
+from crowdlens.data.attributes import quantities
 from crowdlens.data.crowd import Crowd, write_parquet
 from crowdlens.errors import CrowdlensError
 from crowdlens.metrics.agreement import krippendorff_alpha, raw_agreement
@@ -30,8 +31,7 @@ def _counts(crowd: Crowd) -> Iterator[tuple[str, float, float]]:
 
 def _banded(values: pd.Series) -> pd.Series:
     """A numeric attribute with many values, in quarters."""
-    numbers = pd.to_numeric(values, errors="coerce")
-    if numbers.count() < values.count() or numbers.nunique() <= 5:
+    if (numbers := quantities(values)) is None:
         return values
     edges = np.unique(numbers.quantile([0.25, 0.5, 0.75], interpolation="lower"))
     names = [f"{k + 1}: up to {edge:g}" for k, edge in enumerate(edges)]
