@@ -163,7 +163,11 @@ def _side(name, position):
 def compare(name):
     _, peer, rounds = PAIRS[name]
     sides = ours, theirs = in_turn([partial(_side, name, k) for k in range(2)], rounds)
-    costs = [f"{min(side.seconds):.3g} s and {side.megabytes:,.0f} MB" for side in sides]
+    costs = [
+        f"{min(side.seconds):.3g} s and {side.megabytes:,.0f} MB"
+        + f" ({side.on_card:,.0f} MB on the card)" * bool(side.on_card)
+        for side in sides
+    ]
     ratio = min(theirs.seconds) / min(ours.seconds)
     print(f"{name}: {costs[0]}, against {peer}: {costs[1]}. Ratio {ratio:,.2f}.", flush=True)
     for answer, expected in zip(ours.answers, theirs.answers, strict=True):

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import resource
+import sys
 import time
 import warnings
 from dataclasses import dataclass, field
@@ -11,9 +12,20 @@ import numpy as np
 
 from crowdlens.wiring.start import ALLOCATOR
 
+TURNS_ON_CARD = 10
+
 
 def peak_mb():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def _finish_on_card():
+    """Wait for the work that a card has queued, and give its peak memory in MB."""
+    torch = sys.modules.get("torch")
+    if torch is None or not torch.cuda.is_initialized():
+        return 0
+    torch.cuda.synchronize()
+    return torch.cuda.max_memory_reserved() / 2**20
 
 
 @dataclass
@@ -21,6 +33,7 @@ class Timed:
     seconds: list = field(default_factory=list)
     answers: list = field(default_factory=list)
     megabytes: float = 0
+    on_card: float = 0
 
 
 def _serve(prepare, pipe):
@@ -29,8 +42,8 @@ def _serve(prepare, pipe):
     pipe.send("ready")
     while pipe.recv():
         started = time.perf_counter()
-        answer = work()
-        pipe.send((time.perf_counter() - started, np.asarray(answer, float), peak_mb()))
+        answer, on_card = work(), _finish_on_card()
+        pipe.send((time.perf_counter() - started, np.asarray(answer, float), peak_mb(), on_card))
 
 
 def in_turn(preparations, rounds):
@@ -44,10 +57,11 @@ def in_turn(preparations, rounds):
         ours.recv()
         pipes.append(ours)
     found = [Timed() for _ in pipes]
-    for _ in range(rounds):
+    # A card's turns are short, and its first ones load kernels.
+    while len(found[0].seconds) < (TURNS_ON_CARD if found[0].on_card else rounds):
         for pipe, timed in zip(pipes, found, strict=True):
             pipe.send(True)
-            seconds, answer, timed.megabytes = pipe.recv()
+            seconds, answer, timed.megabytes, timed.on_card = pipe.recv()
             timed.seconds.append(seconds)
             timed.answers.append(answer)
     for pipe in pipes:
