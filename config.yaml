@@ -16,7 +16,8 @@ presets:
     models: &models [single-task, multi-task, aart-plain, aart, aart-raw, pooled, annotator-prior]
     encoder: {name: hashed}
     training: &frozen_training
-      {weight_decay: 0.1, dropout: 0, init_sd: 0.001, batch_size: 100, epochs: 8, patience: 6}
+      {weight_decay: 0.1, dropout: 0, init_sd: 0.001, batch_size: 100, epochs: 8, patience: 6,
+       batch_per_annotator: 2, contrast_group: 16}
     variants: &frozen_variants
       single-task: {lr: 0.003, dropout: 0.5}
       multi-task: {lr: 0.001, annotator_lr: 0.04}

@@ -6,11 +6,11 @@ from functools import partial
 
 from benchmarks.commands import commands
 from benchmarks.pairs import PAIRS, compare
-from benchmarks.scaling import scaling
+from benchmarks.scaling import scaling, scaling_tuned
 from crowdlens.errors import suggestion
 
 BENCHMARKS = {name: partial(compare, name) for name in PAIRS}
-BENCHMARKS |= {"scaling": scaling, "commands": commands}
+BENCHMARKS |= {"scaling": scaling, "scaling-tuned": scaling_tuned, "commands": commands}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or BENCHMARKS

@@ -1,34 +1,43 @@
 """Time and memory on simulated crowds with ten times the labels of a base crowd."""
 
+import multiprocessing
 import os
 import tempfile
 from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import in_turn, peak_mb
+from crowdlens.data.crowd import Crowd
 from helpers import simulated
 
 # Items, annotators, and labels an item.
-BASE = 2_000, 100, 5
-GROWN = {
-    "the items": (20_000, 100, 5),
-    "the annotators": (2_000, 1_000, 50),
-    "both, at five labels an item": (20_000, 1_000, 5),
+TINY, SMALL, LIKE_MDA = (40, 5, 3), (2_000, 100, 5), (10_000, 800, 5)
+GROWTH = {
+    "the items": (10, 1, 1),
+    "the annotators, and the labels an item": (1, 10, 10),
+    "the items and the annotators": (10, 10, 1),
 }
 
 
-def _fit(model, crowd):
-    """One fit of two epochs at the last point of quick's grid, on vectors of roberta's width."""
+def _fit(preset, model, crowd):
+    """One fit at the last point of the grid: two epochs on cached vectors, or one if tuned."""
     import torch
 
-    from crowdlens.models.search import search
-    from fitting import setting
+    from crowdlens.data.splits import split_items
+    from crowdlens.models.encoder import encode
+    from crowdlens.models.search import make_task, search
+    from helpers import built_in
 
-    experiment, _, task, _ = setting(crowd, model, preset="quick", training={"epochs": 2})
+    overrides = {"device": "cpu", "training": {"epochs": 2 if preset == "quick" else 1}}
+    experiment = built_in(preset=preset, **overrides).experiment("simulated", model, 0)
     settings = experiment.training.at(experiment.training.points()[-1])
     experiment = experiment.model_copy(update={"training": settings})
-    features = torch.randn(len(crowd.items), 768, dtype=torch.half)
-    return partial(search, experiment, crowd, task, (features, 0.0))
+    if experiment.encoder.frozen:
+        features = torch.randn(len(crowd.items), 768, dtype=torch.half), 0.0  # roberta's width
+    else:
+        features = encode(experiment.encoder, crowd.texts, torch.device("cpu"))
+    task = make_task(crowd.votes, split_items(crowd, 0), 5)
+    return partial(search, experiment, crowd, task, features)
 
 
 def _audit(crowd):
@@ -42,16 +51,17 @@ def _audit(crowd):
     return work
 
 
-def _prepare(name, size):
+def _store(folder, size):
+    items, annotators, each = size
+    path = Path(folder, f"{items}-{annotators}-{each}", "crowd.json")
+    simulated(items=items, annotators=annotators, labels_per_item=each).crowd.save(path)
+    return path
+
+
+def _prepare(job, tiny, path):
     """The work answers with its memory above that of the same work on a tiny crowd."""
-    os.environ["OMP_NUM_THREADS"] = "1"  # as in its job
-
-    def on(items, annotators, each):
-        crowd = simulated(items=items, annotators=annotators, labels_per_item=each).crowd
-        return _audit(crowd) if name == "audit" else _fit(name, crowd)
-
-    on(40, 5, 3)()
-    floor, work = peak_mb(), on(*size)
+    job(Crowd.load(tiny))()
+    floor, work = peak_mb(), job(Crowd.load(path))
 
     def measured():
         work()
@@ -60,14 +70,29 @@ def _prepare(name, size):
     return measured
 
 
+def _grow(size, jobs, rounds):
+    print("From {:,} items, {:,} annotators and {} labels an item:".format(*size))
+    os.environ["OMP_NUM_THREADS"] = "1"  # as in these jobs
+    sizes = [[n * k for n, k in zip(size, by, strict=True)] for by in GROWTH.values()]
+    with tempfile.TemporaryDirectory() as folder:
+        # A job reads its crowd from files. Simulating it must not count toward the job's memory.
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            tiny, *paths = pool.map(partial(_store, folder), [TINY, size, *sizes])
+        for name, job in jobs.items():
+            base, *grown = in_turn([partial(_prepare, job, tiny, path) for path in paths], rounds)
+            seconds, memory = min(base.seconds), base.answers[0]
+            print(f"  {name}: {seconds:.3g} s and {memory:,.0f} MB")
+            for what, timed in zip(GROWTH, grown, strict=True):
+                factors = min(timed.seconds) / seconds, timed.answers[0] / memory
+                print("    10 times {}: time x {:.1f}, memory x {:.1f}".format(what, *factors))
+
+
 def scaling():
-    for name in ("multi-task", "aart-plain", "aart", "pooled", "audit"):
-        sizes = [BASE, *GROWN.values()]
-        base, *grown = in_turn([partial(_prepare, name, size) for size in sizes], rounds=5)
-        print(f"{name}: {min(base.seconds):.3g} s and {base.answers[0]:,.0f} MB on the base crowd")
-        for what, timed in zip(GROWN, grown, strict=True):
-            seconds, memory = (
-                min(timed.seconds) / min(base.seconds),
-                timed.answers[0] / base.answers[0],
-            )
-            print(f"  10 times {what}: time x {seconds:.1f}, memory x {memory:.1f}", flush=True)
+    models = "single-task", "multi-task", "aart-plain", "aart", "pooled"
+    jobs = {model: partial(_fit, "quick", model) for model in models} | {"audit": _audit}
+    for size in (SMALL, LIKE_MDA):
+        _grow(size, jobs, rounds=5)
+
+
+def scaling_tuned():
+    _grow(SMALL, {"aart, tuned": partial(_fit, "finetune", "aart")}, rounds=2)

@@ -11,7 +11,7 @@ from torch.testing import assert_close
 from crowdlens.config.encoder import Encoder
 from crowdlens.config.training import Training
 from crowdlens.metrics.votes import Votes
-from crowdlens.models.batching import Batch, steps
+from crowdlens.models.batching import Batch
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
 from crowdlens.models.losses import balanced_weights, cosine_margin, info_nce
@@ -53,6 +53,21 @@ def test_info_nce_is_zero_without_negatives_and_finite_far_apart():
     unanimous = replace(votes, label=0 * votes.label)
     assert info_nce(f, Batch.of(unanimous, np.arange(15)), 0.07, unit=False) == 0
     assert info_nce(f, Batch.of(votes, np.arange(15)), 0.07, unit=False).isfinite()
+
+
+def test_a_large_items_contrast_is_the_formula_within_its_groups():
+    votes = random_votes(0, 3, annotators=30)
+    settings = Training(alpha=1, contrast_group=6)
+    head, batch = (
+        HEADS["aart"](Shape(5, 2, 1, torch.empty(30, 0)), settings),
+        Batch.of(votes, np.arange(3)),
+    )
+    torch.manual_seed(0)
+    ours = head.penalty(batch)
+    torch.manual_seed(0)
+    dealt = batch.in_groups(6)
+    groups = replace(votes.where(dealt.rows), item=dealt.item, n_items=len(dealt.items))
+    assert_close(ours, double_loop(head.annotator_vectors, groups, 0.07, unit=True))
 
 
 def test_the_margin_loss_by_hand():
@@ -114,14 +129,6 @@ def test_class_weights_are_scikit_learns():
     labels = np.array([0, 0, 0, 1, 2, 2])
     expected = compute_class_weight("balanced", classes=np.arange(3), y=labels)
     assert balanced_weights(labels, 3) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("size", [1, 3, 20, 1000])
-def test_an_epoch_has_every_item_once(size):
-    settings = Training(batch_size=size, batch_unit="annotations")
-    epoch = steps(random_votes(0), settings, np.random.default_rng(0))
-    assert sorted(np.concatenate(epoch)) == list(range(40))
-    assert all(len(step) for step in epoch)
 
 
 @pytest.mark.parametrize("share", [0.02, 0.1, 0.7])

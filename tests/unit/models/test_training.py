@@ -62,6 +62,18 @@ def test_training_stops_when_dev_does_not_improve(monkeypatch):
     assert fit(CROWD, "single-task", training={"patience": 2}).record["grid"] == [{"dev": 0.7}]
 
 
+def test_steps_four_times_as_large_double_the_heads_rate():
+    crowd, parts = simulated(items=80, annotators=12).crowd, np.repeat(["train", "dev"], [64, 16])
+    enlarged, by_hand = (
+        fit(crowd, "aart", parts=parts, training=BRIEF | {"alpha": 0.1} | settings)
+        for settings in (
+            {"batch_size": 1, "batch_per_annotator": 100, "lr": 0.01},
+            {"batch_size": 4, "batch_per_annotator": 0, "lr": 0.02},
+        )
+    )
+    assert same_weights(enlarged, by_hand)
+
+
 def test_the_schedule():
     assert [schedule(step, 2, 3) for step in range(6)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
 

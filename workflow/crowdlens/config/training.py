@@ -30,6 +30,8 @@ class Training(Settings):
     """Size of a step, in `batch_unit`s. An item's labels are never parted."""
     batch_unit: Literal["items", "annotations"] = "items"
     """What `batch_size` counts."""
+    batch_per_annotator: NonNegativeFloat = 0.0
+    """Enlarge steps to this many labels an annotator, leaving 16 an epoch. `lr` grows with them."""
     epochs: PositiveInt = 20
     """Most passes over the training items. The first is the warm-up."""
     evaluations_per_epoch: PositiveInt = 2
@@ -50,6 +52,8 @@ class Training(Settings):
     """AART: temperature of the contrastive term."""
     contrastive: Literal["unit", "raw", "margin"] = "unit"
     """AART: InfoNCE on unit vectors or on the vectors as they are, or the released code's loss."""
+    contrast_group: int = Field(default=64, ge=4)
+    """AART: most labels of an item that are paired. A larger item is dealt into groups."""
     rank: int = Field(default=1, ge=0)
     """Pooled: number of text directions to which annotators differ in sensitivity."""
     use_attributes: bool = True

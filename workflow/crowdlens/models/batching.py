@@ -1,12 +1,16 @@
 """Steps of whole items, and sub-batches of texts of like length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import torch
 
 from crowdlens.config.training import Training
 from crowdlens.metrics.votes import Array, Votes
+
+FEWEST_STEPS = 16
+"""Enlarging steps leaves an epoch this many, however few labels each annotator gave."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,21 @@ class Batch:
         item = np.repeat(np.arange(len(items)), sizes)
         return cls(items, annotators, item, annotator, votes.label[rows], rows)
 
+    def in_groups(self, most: int) -> Self:
+        """Deal each item with more than `most` labels at random into even groups.
+
+        Each group stands as an item, so the pairs number fewer than `most` times the labels.
+        """
+        sizes = np.bincount(self.item)
+        if sizes.max() <= most:
+            return self
+        groups = -(-sizes // most)
+        shuffled = np.lexsort((torch.rand(len(self.item)).numpy(), self.item))
+        rank = runs(np.zeros_like(sizes), sizes)
+        group = (groups.cumsum() - groups)[self.item] + rank * groups[self.item] // sizes[self.item]
+        labels = {name: getattr(self, name)[shuffled] for name in ("annotator", "label", "rows")}
+        return replace(self, items=self.items.repeat(groups), item=group, **labels)
+
     def pairs(self) -> tuple[Array, Array]:
         """All ordered pairs of two different labels of one item."""
         sizes = np.bincount(self.item)
@@ -45,15 +64,26 @@ def runs(first: Array, sizes: Array) -> Array:
     return np.asarray(np.repeat(first - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum()))
 
 
+def step_counts(votes: Votes, training: Training) -> tuple[int, int]:
+    """Steps in an epoch: as `batch_size` asks, and after `batch_per_annotator` enlarges them.
+
+    A step updates every annotator. With enough labels in it, an epoch costs what its labels do.
+    """
+    items = int(np.count_nonzero(votes.per_item()))
+    load = len(votes) if training.batch_unit == "annotations" else items
+    asked = min(items, -(-load // training.batch_size))
+    labels = training.batch_per_annotator * votes.n_annotators
+    return asked, min(asked, max(FEWEST_STEPS, int(len(votes) / labels))) if labels else asked
+
+
 def steps(votes: Votes, training: Training, rng: np.random.Generator) -> list[Array]:
-    """One epoch: the shuffled items, cut into steps of about `batch_size`.
+    """One epoch: the shuffled items, cut into steps of about equal size.
 
     The number of steps does not depend on the shuffle, so a schedule can be laid out ahead.
     """
-    sizes = votes.per_item()
+    sizes, (_, count) = votes.per_item(), step_counts(votes, training)
     items = rng.permutation(np.flatnonzero(sizes))
     load = sizes[items] if training.batch_unit == "annotations" else np.ones_like(items)
-    count = min(len(items), -(-load.sum() // training.batch_size))
     cuts = np.searchsorted(load.cumsum(), np.arange(1, count) * load.sum() / count, side="right")
     # No step is empty, even beside an item with more labels than a step holds.
     rank = np.arange(1, count)

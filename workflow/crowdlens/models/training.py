@@ -9,7 +9,7 @@ from crowdlens.errors import CrowdlensError
 from crowdlens.metrics.decision import log_loss
 from crowdlens.metrics.f1 import selection_f1
 from crowdlens.metrics.votes import Array, Votes
-from crowdlens.models.batching import steps
+from crowdlens.models.batching import step_counts, steps
 from crowdlens.models.checkpoint import Checkpoints, nest, unnest
 from crowdlens.models.losses import balanced_weights
 from crowdlens.models.network import Network
@@ -99,7 +99,9 @@ def train(
     evaluations = settings.epochs * settings.evaluations_per_epoch
     stops = np.unique(-(-np.arange(1, evaluations + 1) * len(plan) // evaluations)).tolist()
 
-    optimiser = AdamW(network, settings)
+    # Adam's square-root rule: a head takes fewer, larger steps at a higher rate.
+    lr = settings.lr * (step_counts(votes, settings)[0] / per_epoch) ** 0.5
+    optimiser = AdamW(network, settings.model_copy(update={"lr": lr}))
     fit = _resume(checkpoints, name, network, optimiser) if checkpoints else Fit()
     progress = Progress(f"{name} steps", len(plan), fit.step)
     for stop in stops[len(fit.scores) :]:

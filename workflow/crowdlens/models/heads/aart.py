@@ -42,6 +42,7 @@ class Aart(Head):
             terms.append(settings.l2 * mean_norm(self.annotator_vectors))
         if settings.alpha:
             vectors = take(self.annotator_vectors, batch.annotators)
+            batch = batch.in_groups(settings.contrast_group)
             if settings.contrastive == "margin":
                 contrast = cosine_margin(vectors, batch)
             else:
