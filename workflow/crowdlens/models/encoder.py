@@ -55,7 +55,11 @@ class Cached(nn.Module):
     values: torch.Tensor
 
     def __init__(
-        self, features: torch.Tensor, train_items: Array | None = None, truncated: float = 0
+        self,
+        features: torch.Tensor,
+        train_items: Array | None = None,
+        truncated: float = 0,
+        annotators: int = 0,
     ) -> None:
         super().__init__()
         mean = features.new_zeros(features.shape[1], dtype=torch.float32)
@@ -69,9 +73,11 @@ class Cached(nn.Module):
         self.register_buffer("values", features, persistent=False)
         self.width: int = features.shape[1]
         self.truncated = truncated
+        # A pass reads its annotators' parameters once, so a large crowd needs long passes.
+        self.at_once = max(512, annotators // 2)
 
     def sub_batches(self, items: Array) -> list[Array]:
-        return [items] if self.training else np.array_split(items, -(-len(items) // 512))
+        return [items] if self.training else np.array_split(items, -(-len(items) // self.at_once))
 
     def forward(self, items: Array) -> torch.Tensor:
         return take(self.values, items).float().sub_(self.mean).mul_(self.scale)

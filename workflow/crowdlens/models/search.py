@@ -57,7 +57,7 @@ def build(
             backbone.fixed_states = features[0]
     else:
         vectors, truncated = features or (torch.empty(len(crowd.items), 0), 0.0)
-        backbone = Cached(vectors, np.unique(task.train.item), truncated)
+        backbone = Cached(vectors, np.unique(task.train.item), truncated, task.train.n_annotators)
     torch.manual_seed(experiment.seed)
     attributes = attribute_matrix(crowd.annotators)
     shape = Shape(backbone.width, len(crowd.classes), len(task.train), attributes)
