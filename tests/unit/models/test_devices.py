@@ -36,6 +36,7 @@ def test_each_job_gets_a_card_of_its_own_or_waits(tmp_path):
 
 
 @cuda
+@pytest.mark.filterwarnings("error:.*non-deterministic")
 @pytest.mark.parametrize("model", MODELS)
 def test_a_fit_on_a_card_repeats_and_predicts_as_the_processor_does(tiny_encoder, model):
     crowd = simulated(items=240, annotators=12).crowd

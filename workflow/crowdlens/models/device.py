@@ -41,7 +41,8 @@ def _our_card() -> tuple[int, IO[str] | None]:
 def choose_device(setting: str) -> torch.device:
     if setting != "cpu" and torch.cuda.is_available():
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-        torch.use_deterministic_algorithms(True, warn_only=True)
+        # With warn_only, fused attention keeps a backward pass that need not repeat.
+        torch.use_deterministic_algorithms(True)
         torch.cuda.set_device(_our_card()[0])
         return torch.device("cuda", _our_card()[0])
     if setting == "cuda":
