@@ -1,6 +1,7 @@
 """The paths of the paper and finetune presets, with a tiny encoder."""
 
 import os
+import re
 import signal
 import subprocess
 
@@ -26,7 +27,7 @@ def configure(tiny_encoder):
 
 def test_every_variant_is_fine_tuned_and_scored(configure, tmp_path):
     done = snakemake(configure(tmp_path), "table1")
-    assert "Warning: fine-tuning on a CPU" in done.text
+    assert re.search(r"Warning: fine-tuning on a CPU.* about \d+ min,", done.text)
     scores = pd.read_csv(tmp_path / "results/paper/tables/table1.csv").query(
         "metric == 'global_f1'"
     )

@@ -20,9 +20,10 @@ def warn_if_slow(network: Network, task: Task, fits: int) -> None:
             backbone(items)
     per_text = (time.monotonic() - started) / len(sample)
     passes = 3 * len(train) + training.evaluations_per_epoch * len(np.unique(task.dev.item))
-    hours = per_text * passes * training.epochs * fits / 3600
+    minutes = per_text * passes * training.epochs * fits / 60
+    duration = f"{minutes / 60:,.0f} hours" if minutes >= 120 else f"{max(minutes, 1):.0f} min"
     say(
         f"Warning: fine-tuning on a CPU. This job ({fits} fit(s) of up to {training.epochs} "
-        f"epochs) may take about {hours:.2g} hours, and there is a job per data set, model and "
+        f"epochs) may take about {duration}, and there is a job per data set, model and "
         "seed. A GPU, or the preset quick, is much faster."
     )
