@@ -4,8 +4,9 @@ import pytest
 import torch
 
 from crowdlens import CrowdlensError
+from crowdlens.config.encoder import Encoder
 from crowdlens.config.models import MODELS
-from crowdlens.models.device import choose_device, claim_card
+from crowdlens.models.device import choose_device, claim_card, uses_bfloat16
 from crowdlens.models.heads import HEADS
 from crowdlens.models.heads.base import Shape
 from crowdlens.models.network import Network
@@ -22,6 +23,20 @@ def test_cuda_without_a_card_is_an_error(monkeypatch):
     assert choose_device("auto").type == "cpu"
     with pytest.raises(CrowdlensError, match="sees no card"):
         choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("name", "precision", "capable", "expected"),
+    [
+        ("bert", "auto", True, True),
+        ("bert", "auto", False, False),
+        ("bert", "float32", True, False),
+        ("hashed", "auto", True, False),
+    ],
+)
+def test_who_computes_in_bfloat16(monkeypatch, name, precision, capable, expected):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": capable})
+    assert uses_bfloat16(Encoder(name=name, precision=precision), torch.device("cpu")) == expected
 
 
 def test_each_job_gets_a_card_of_its_own_or_waits(tmp_path):

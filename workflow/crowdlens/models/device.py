@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import torch
 
-from crowdlens.config.encoder import Encoder
+from crowdlens.config.encoder import HASHED, Encoder
 from crowdlens.errors import CrowdlensError
 
 
@@ -54,7 +54,7 @@ def choose_device(setting: str) -> torch.device:
 
 
 def uses_bfloat16(encoder: Encoder, device: torch.device) -> bool:
-    if encoder.precision != "auto":
+    if encoder.precision != "auto" or encoder.name == HASHED:
         return False
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
