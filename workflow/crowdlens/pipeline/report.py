@@ -13,6 +13,7 @@ from crowdlens.pipeline.data import DataPlan
 from crowdlens.pipeline.hashing import source_hash
 from crowdlens.pipeline.run import Run
 from crowdlens.pipeline.studies import StudyJob
+from crowdlens.report.rebuild import recorded
 from crowdlens.studies.registry import ANSWERS, VIEWS
 from crowdlens.studies.spec import AnswersView, TableView, View
 
@@ -84,16 +85,10 @@ class ReportPlan:
         return report_contents(self.run)
 
     def recorded_config(self, wildcards: Any) -> str:
-        """The merged config, less this machine's mirror and what the run does not use."""
         config = self.run.config
-        record = config.model_dump(mode="json", exclude={"mirror", "presets", "datasets"})
-        record["presets"] = {config.preset: config.presets[config.preset].model_dump()}
-        record["datasets"] = {
-            name: config.datasets[name].model_dump(exclude_defaults=True)
-            for name in self.run.datasets
-        }
         preset = preset_label(config.preset, self.run.preset_is_modified)
-        return json.dumps({"preset": preset, "config": record, "data": self.data.checksums()})
+        record = {"preset": preset, "config": recorded(config), "data": self.data.checksums()}
+        return json.dumps(record)
 
     def templates(self, wildcards: Any) -> str:
         return digest({file.name: sha256(file) for file in (HOME / "report").glob("report*")})

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from crowdlens.core.files import read_json
 from crowdlens.core.home import HOME
-from crowdlens.report import naming
+from crowdlens.report import naming, rebuild
 
 Contents = dict[str, dict[str, Any]]
 """For each section: its `title`, and its `parts`, each with its kind, "table" or "figure"."""
@@ -111,6 +111,7 @@ def render(run: Path, contents: Contents, provenance: dict[str, Any]) -> str:
     return environment.get_template("report.html.j2").render(
         title=naming.title(provenance["config"]),
         papers=naming.is_of_papers(provenance["config"]),
+        flags=rebuild.flags(provenance["config"]),
         sections=sections,
         titles={part["name"]: part["title"] for part in all_parts},
         footnotes=_footnotes(all_parts),
