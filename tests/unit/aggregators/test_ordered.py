@@ -98,3 +98,20 @@ def test_the_interval_of_the_absolute_error_covers(chances):
         absolute_error(rng.choice(3, 60, p=chances), np.zeros(60, int), values) for _ in range(400)
     ]
     assert np.mean([estimate.low <= truth <= estimate.high for estimate in found]) > 0.92
+
+
+def test_a_frame_with_options_gives_what_the_crowd_read_with_them_does():
+    rows = rated(0, items=60).rows.drop(columns="group").rename(columns={"gold": "checked"})
+    options = {"scale": "ordinal", "gold": "checked"}
+    adds = {crowdlens.aggregate: "mean", crowdlens.audit_workers: "accuracy"}
+    for function, column in adds.items():
+        found = function(rows, **options)
+        assert found.equals(function(crowdlens.read(rows, **options)))
+        assert found[column].notna().all()
+
+
+@pytest.mark.parametrize("name", ["aggregate", "audit_workers", "inspect", "agreement"])
+def test_a_scale_for_a_crowd_that_is_already_read_is_refused(name):
+    crowd = crowdlens.read(rated(0, items=60).rows)
+    with pytest.raises(CrowdlensError, match=r"Pass scale to crowdlens\.read"):
+        getattr(crowdlens, name)(crowd, scale="ordinal")

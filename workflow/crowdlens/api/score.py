@@ -2,8 +2,7 @@ from typing import Any
 
 import pandas as pd
 
-from crowdlens.api import as_text
-from crowdlens.api.crowds import Labels, as_crowd
+from crowdlens.api.crowds import Labels, as_crowd, as_text
 from crowdlens.core.crowd import Crowd
 from crowdlens.core.errors import CrowdlensError
 from crowdlens.reading.predictions.matched import read_predictions
