@@ -49,11 +49,16 @@ def independent_crowd(items, annotators, classes=2, accuracy=(0.88, 0.88), each=
     return votes.where(np.lexsort((annotator, item))), truth
 
 
-def accuracy(probabilities, gold):
-    """In percent. A tie earns its share, so that the order of the classes favours no method."""
+def credit(probabilities, gold):
+    """Per gold item. A tie earns its share, so that the order of the classes favours no method."""
     known = gold >= 0
     best = probabilities[known] >= probabilities[known].max(axis=1, keepdims=True) - 1e-12
-    return 100 * (best[np.arange(known.sum()), gold[known]] / best.sum(axis=1)).mean()
+    return best[np.arange(known.sum()), gold[known]] / best.sum(axis=1)
+
+
+def accuracy(probabilities, gold):
+    """In percent."""
+    return 100 * credit(probabilities, gold).mean()
 
 
 def log_loss(probabilities, gold):

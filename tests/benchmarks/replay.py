@@ -10,7 +10,7 @@ from benchmarks.pairs import mirror
 from crowdlens.studies.next_labels.ranking import Ranking, consensus_of
 from crowdlens.studies.next_labels.stability import shuffled_places
 from helpers import read_public
-from truth_sets import FILES, accuracy, read_truth_set
+from truth_sets import FILES, accuracy, credit, read_truth_set
 
 START, EVEN, ROUND = 2, 5, 0.25
 """In votes an item."""
@@ -33,24 +33,38 @@ def _seen(votes, rows):
     return replace(votes, annotator=annotator, n_annotators=len(people))
 
 
-def replay(votes, gold, seed):
-    """Accuracy by the votes an item, spent by `next` and evenly, on the same order of votes.
+def replay(votes, gold, seed, most=np.inf):
+    """Each gold item's score in percent, by how the votes are spent and by their number an item.
 
-    Gold only scores. An item whose votes have run out gives way to the next on the list.
+    `next` and `even` draw on the same order of votes, and gold only scores. An item whose votes
+    have run out, or that has `most`, gives way to the next on the list.
     """
     rng = np.random.default_rng(seed)
     places, turn = shuffled_places(votes, rng), rng.random(votes.n_items)
-    bought, rows = np.full(votes.n_items, START), {}
+    bought, scores = np.full(votes.n_items, START), {}
+    for_sale = np.minimum(votes.per_item(), most)
     for spent in np.arange(START, EVEN + ROUND / 2, ROUND):
         seen = _seen(votes, places < bought[votes.item])
         consensus = consensus_of(seen)
         evenly = int(spent) + (turn.argsort() < spent % 1 * votes.n_items)
         even = consensus_of(_seen(votes, places < evenly[votes.item]))
-        rows[spent] = [accuracy(found.probabilities, gold) for found in (consensus, even)]
+        scores["next", spent] = 100 * credit(consensus.probabilities, gold)
+        scores["even", spent] = 100 * credit(even.probabilities, gold)
         order = Ranking.of(seen, consensus).order
-        order = order[(bought < votes.per_item())[order]]
+        order = order[(bought < for_sale)[order]]
         bought[order[: int((spent + ROUND) * votes.n_items) - bought.sum()]] += 1
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["next", "even"])
+    return pd.DataFrame(scores)
+
+
+def _over_shuffles(votes, gold, most=np.inf):
+    return sum(replay(votes, gold, seed, most) for seed in range(SHUFFLES)) / SHUFFLES
+
+
+def lead(scores, other):
+    """The mean difference of two scores of the same items, and its 95% interval over items."""
+    differences = scores - other
+    mean, margin = differences.mean(), 1.96 * differences.sem()
+    return mean, mean - margin, mean + margin
 
 
 def promise(votes, gold, start, seed):
@@ -82,9 +96,10 @@ def _sets():
 
 
 def _summary(votes, gold):
-    runs = [replay(votes, gold, seed) for seed in range(SHUFFLES)]
-    mean = sum(runs) / SHUFFLES
-    leads = pd.Series([run["next"][TARGET] - run["even"][EVEN] for run in runs])
+    scores, capped = _over_shuffles(votes, gold), _over_shuffles(votes, gold, most=EVEN)
+    mean = scores.mean()
+    over, low, high = lead(scores["next", TARGET], scores["even", EVEN])
+    matching = mean["next"][mean["next"] >= mean["even"][EVEN] - 1e-9]
     return {
         "items": votes.n_items,
         "gold": (gold >= 0).sum(),
@@ -93,9 +108,11 @@ def _summary(votes, gold):
         f"even {TARGET}": mean["even"][TARGET],
         f"even {EVEN}": mean["even"][EVEN],
         f"next {TARGET}": mean["next"][TARGET],
-        f"over even {EVEN}": leads.mean(),
-        "standard error": leads.sem(),
-        "votes to match": mean.index[mean["next"] >= mean["even"][EVEN] - 1e-9].min(),
+        f"over even {EVEN}": over,
+        "low": low,
+        "high": high,
+        f"with at most {EVEN}": (capped["next", TARGET] - capped["even", EVEN]).mean(),
+        "votes to match": matching.index.min(),
     }
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binom
 
 import crowdlens
-from benchmarks.replay import replay
+from benchmarks.replay import lead, replay
 from crowdlens.cli.main import main
 from crowdlens.studies.next_labels import claims, figures, gain, study, tables
 from crowdlens.studies.next_labels.stability import stability
@@ -145,5 +145,19 @@ def test_the_report_has_the_list_and_the_curve(scale):
 
 def test_replayed_on_real_votes_it_saves_a_quarter_of_the_labels(mirror):
     votes, gold = read_truth_set(mirror, "sentiment")
-    found = sum(replay(votes, gold, seed) for seed in range(3)) / 3
-    assert found["next"][3.75] >= found["even"][5]
+    found = sum(replay(votes, gold, seed) for seed in range(3)).mean() / 3
+    assert found["next", 3.75] >= found["even", 5]
+
+
+def test_a_replay_held_to_the_first_two_votes_buys_nothing(mirror):
+    found = replay(*read_truth_set(mirror, "dog"), seed=0, most=2)
+    assert found["next", 5].equals(found["even", 2])
+    assert not found["even", 5].equals(found["even", 2])
+
+
+def test_the_replays_interval_seldom_finds_a_lead_between_equals():
+    rng = np.random.default_rng(0)
+    chances = rng.beta(2, 1, (400, 1, 300))  # crowds, sides, items
+    scores = 100 * rng.binomial(20, chances, (400, 2, 300)) / 20
+    leads = [lead(*map(pd.Series, sides)) for sides in scores]
+    assert 0.02 < np.mean([low > 0 or high < 0 for _, low, high in leads]) < 0.08
