@@ -1,5 +1,6 @@
 """Find an encoder's files: a local folder, the Hugging Face cache, or the hub."""
 
+import sys
 from pathlib import Path
 
 from crowdlens.config.encoder import Encoder
@@ -27,7 +28,10 @@ def locate(encoder: Encoder, cache_first: bool = True) -> Path:
     name, why = encoder.name, INCOMPLETE
     if not Path(name).is_dir():
         from huggingface_hub import snapshot_download
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
+        if not sys.stderr.isatty():
+            disable_progress_bars()
         for offline in (cache_first, not cache_first):
             try:
                 folder = snapshot_download(
