@@ -54,7 +54,7 @@ def test_post_td_flips_by_its_formula():
     found = make_fair("post-td", from_majority(votes, [0] * 10 + [1] * 10, 0.1))
     assert (found.changed, found.gap) == ({"g0": 3, "g1": 3}, 0)
     assert found.expected_loss == pytest.approx(6 / 20)
-    assert 'group "g0" has only 10 item(s)' in found.warnings
+    assert 'group "g0" has only 10 items' in found.warnings
 
 
 @pytest.mark.parametrize("method", ["fairtd", "pre-td"])
@@ -81,7 +81,7 @@ def test_items_without_a_group_keep_their_label(method):
     group = np.where(np.arange(60) < 10, -1, votes.majority() ^ (np.arange(60) % 5 == 0))
     found = make_fair(method, from_majority(votes, group, 0.1))
     assert np.array_equal(found.labels[:10], votes.majority()[:10])
-    assert "10 item(s) without a group keep their label" in found.warnings
+    assert "the label is kept for 10 items without a group" in found.warnings
 
 
 def test_post_td_refuses_three_groups():

@@ -2,6 +2,7 @@ import json
 import sys
 
 from crowdlens.cli.terminal import Terminal
+from crowdlens.core.errors import counted
 from crowdlens.core.finding import OWN_FINDINGS
 
 
@@ -40,7 +41,7 @@ def test_many_warnings_and_findings_fit_in_forty_lines(tmp_path, capsys):
     terminal.say("\n".join(["read"] * 14))
     for seed in range(3):
         for kind in "abcdefgh":
-            terminal.job_said(f"[train/seed{seed}] Warning: {kind} on {seed + 1} item(s).")
+            terminal.job_said(f"[train/seed{seed}] Warning: {kind} on {counted(seed + 1, 'item')}.")
     terminal.answers(tmp_path, ["The report.", "Beside it."])
     printed = capsys.readouterr().err
     assert len(printed.splitlines()) <= 40

@@ -108,7 +108,7 @@ def test_repeats_follow_the_setting_and_are_counted(setting, kept):
     assert [label for *_, label in triples(crowd)] == [*kept, "no"]
     notes = " ".join(crowd.notes)
     assert "1 exact repeat" in notes
-    assert "1 time(s) an annotator gave one item different labels" in notes
+    assert "1 time an annotator gave one item different labels" in notes
 
 
 def test_a_wide_table_without_ids_counts_its_rows(read):

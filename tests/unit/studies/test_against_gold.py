@@ -97,6 +97,6 @@ def test_the_command_prints_probabilities_and_keeps_gold(tmp_path, capsys):
     assert table.iloc[0].to_dict() == dict(
         zip(["item", "label", "confidence", "p:x", "p:y"], ["a", "x", 0.5, 0.5, 0.5], strict=True)
     )
-    assert "1 item(s) have tied votes" in printed.err
+    assert "1 item has tied votes" in printed.err
     assert main(["aggregate", str(tmp_path / "a.csv"), "--use-gold"]) == 0
     assert capsys.readouterr().out.splitlines()[:2] == ["item,label,confidence", "a,y,1.0"]

@@ -1,6 +1,7 @@
 from argparse import Namespace
 
 from crowdlens.cli.common import print_csv, read
+from crowdlens.core.errors import counted
 from crowdlens.core.progress import say
 from crowdlens.studies.consensus.labels import label_items
 
@@ -15,11 +16,12 @@ def main(arguments: Namespace) -> int:
     ties = labelling.ties()
     if any(ties.values()):
         say(
-            f"Ties: {ties['votes']:,} item(s) have tied votes. After {arguments.method}, "
-            f"{ties['labels']:,} are tied, and get the first of their best classes."
+            f"Ties: {counted(ties['votes'], 'item', 'have')} tied votes. After {arguments.method}, "
+            f"{counted(ties['labels'], 'item', 'are')} tied. A tie goes to its first class."
         )
     if arguments.use_gold:
-        say(f"{(crowd.gold >= 0).sum():,} item(s) keep their gold label, and recalibrate the rest.")
+        known = counted((crowd.gold >= 0).sum(), "item")
+        say(f"Gold is kept for {known}, and recalibrates the rest.")
     if labelling.fair:
         say(str(labelling.fair))
     print_csv(labelling.final_table(arguments.probabilities), arguments.spreadsheet)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdlens.cli.common import print_csv
-from crowdlens.core.errors import CrowdlensError, first_few
+from crowdlens.core.errors import CrowdlensError, counted, first_few
 from crowdlens.core.plugins import load_plugins
 from crowdlens.core.progress import say
 from crowdlens.models.jury import ask, choose_jury
@@ -58,6 +58,6 @@ def main(arguments: Namespace) -> int:
     network = model.network(texts, arguments.device, arguments.encoder)
     table = ask(model, network, len(texts), jury, each=not arguments.summary)
     table.insert(0, "item", sheet.rows[item].to_numpy() if item else range(1, len(texts) + 1))
-    say(f"{len(texts):,} text(s), and a jury of {len(jury):,}.")
+    say(f"{counted(len(texts), 'text')}, and a jury of {len(jury):,}.")
     print_csv(table, arguments.spreadsheet)
     return 0

@@ -21,6 +21,8 @@ SECONDS_BETWEEN_LINES = 60
 """In a file, where no bar can move, each fifth of the jobs gets a line if it took this long."""
 JOB_LINE = re.compile(r"(?:\[[\w./-]+\] )?(.*)", re.DOTALL)
 WARNING = re.compile(r"Warning: |Notice: |damaged|not resumed|done again")
+COUNT = re.compile(r"\d[\d,.]*(?:( \w+?)s?\b)?")
+"""Warnings that differ only in a number, and in the plural after it, are of one kind."""
 STILL_WORKING = re.compile(r"min left$|checkpoint saved$|as the server asks")
 NO_ROOM_CODES = {os.strerror(code): code for code in NO_ROOM}
 NO_ROOM_LEFT = re.compile("|".join(NO_ROOM_CODES))
@@ -83,7 +85,7 @@ class Terminal:
         if STILL_WORKING.search(message):
             self._doing = line
         elif WARNING.search(message) and message not in self._said:
-            kind = re.sub(r"\d[\d,.]*", "", message)
+            kind = COUNT.sub(r"\1", message)
             if kind not in self._warnings:
                 self._warnings.add(kind)
                 if len(self._warnings) <= MOST_WARNINGS:

@@ -8,6 +8,15 @@ class CrowdlensError(ValueError):
     """Something that the user can put right. Commands print it and exit with status 2."""
 
 
+def counted(count: int, noun: str, verb: str = "") -> str:
+    """As in "1 item has" and "1,200 items have". The noun is given singular, the verb plural."""
+    if count != 1:
+        noun += "s"
+    elif verb:
+        verb = {"have": "has", "are": "is"}.get(verb, f"{verb}s")
+    return f"{count:,} {noun} {verb}".rstrip()
+
+
 def first_few(values: Iterable[object], most: int = 5) -> str:
     """List the first few values, each cut to a readable length."""
     texts = [str(value) for value in values]

@@ -5,6 +5,7 @@ import time
 import numpy as np
 import torch
 
+from crowdlens.core.errors import counted
 from crowdlens.core.progress import say
 from crowdlens.models.network import Network
 from crowdlens.models.training import Task
@@ -23,7 +24,8 @@ def warn_if_slow(network: Network, task: Task, fits: int) -> None:
     minutes = per_text * passes * training.epochs * fits / 60
     duration = f"{minutes / 60:,.0f} hours" if minutes >= 120 else f"{max(minutes, 1):.0f} min"
     say(
-        f"Warning: fine-tuning on a CPU. This job ({fits} fit(s) of up to {training.epochs} "
-        f"epochs) may take about {duration}, and there is a job per data set, model and "
-        "seed. A GPU, or the preset quick, is much faster."
+        f"Warning: fine-tuning on a CPU. This job ({counted(fits, 'fit')} of up to "
+        f"{counted(training.epochs, 'epoch')}) may take about {duration}, "
+        "and there is a job per data set, model and seed. "
+        "A GPU, or the preset quick, is much faster."
     )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from crowdlens.config.dataset import GroupRule, Reading
 from crowdlens.core.crowd import FEATURE
-from crowdlens.core.errors import CrowdlensError, first_few, suggestion
+from crowdlens.core.errors import CrowdlensError, counted, first_few, suggestion
 from crowdlens.reading import missing
 from crowdlens.reading.attributes import stray_words
 from crowdlens.reading.labels import Classes, commonest_spellings, key
@@ -61,8 +61,8 @@ def _one_spelling(
     item, value = rarer.iloc[0]
     usual = ranked.loc[ranked["id"] == item, "value"].iloc[0]
     tell(
-        f"{rarer['id'].nunique():,} item(s) have their {what} in two spellings, and the commonest "
-        f"counts: {difference(usual, value)}."
+        f"{counted(rarer['id'].nunique(), 'item', 'have')} the {what} in two spellings, and the "
+        f"commonest counts: {difference(usual, value)}."
     )
     pairs = pd.MultiIndex.from_frame(distinct[["id", "value"]])
     return distinct[~pairs.isin(pd.MultiIndex.from_frame(rarer))]
@@ -91,7 +91,7 @@ def _one_each(
         alike = one[:20] == other[:20] or folded(one) == folded(other)
         parting = f" They part at {difference(one, other)}." if alike else ""
         raise parts[0][0].error(
-            f"{clashing['id'].nunique():,} item(s) have more than one {what}. Item "
+            f"{counted(clashing['id'].nunique(), 'item', 'have')} more than one {what}. Item "
             f'"{first_few(first["id"][:1])}" has {" and ".join(places)}.{parting}\n'
             "Give each item one value, or name another item column with --item."
         )
@@ -247,7 +247,8 @@ def describe_annotators(
         counts = pairs[~pairs["value"].isin(["", *spec.missing_attribute])].groupby(["id", "value"])
         ranked = counts.size().sort_values(ascending=False, kind="stable").reset_index()
         if unsure := ranked.loc[ranked["id"].duplicated(), "id"].nunique():
-            notes.append(f'{unsure:,} annotator(s) have several "{name}"; the commonest counts.')
+            who = counted(unsure, "annotator", "have")
+            notes.append(f'{who} several "{name}"; the commonest counts.')
         columns[name] = ranked.drop_duplicates("id").set_index("id")["value"]
         notes += stray_words(name, columns[name])
     return pd.DataFrame(columns), notes

@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdlens.config.dataset import Reading
 from crowdlens.core.crowd import JUDGE
-from crowdlens.core.errors import CrowdlensError, first_few, suggestion
+from crowdlens.core.errors import CrowdlensError, counted, first_few, suggestion
 from crowdlens.reading import names
 from crowdlens.reading.missing import without_missing
 from crowdlens.reading.sheet import Sheet, plain
@@ -69,11 +69,11 @@ def set_apart(
         )
     notes = [f"Judges, which do not vote: {first_few(judges, 10)}."]
     if not voted.all():
-        notes.append(f"Left out {(~voted).sum():,} item(s) that only judges labelled.")
+        notes.append(f"Left out {counted((~voted).sum(), 'item')} that only judges labelled.")
     if strange := sorted(set(judged["label"].unique()) - set(people["label"].unique())):
         notes.append(
-            f"Only judges gave the label(s) {first_few(strange)}. Each counts as a class, unless "
-            "--missing or --label-map names it."
+            f"Only judges gave {counted(len(strange), 'label')}: {first_few(strange)}. Each counts "
+            "as a class, unless --missing or --label-map names it."
         )
     return people, wide.add_prefix(JUDGE).rename_axis(index=None, columns=None), notes
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 import pandas as pd
 
 from crowdlens.config.dataset import Reading
-from crowdlens.core.errors import CrowdlensError, first_few, suggestion
+from crowdlens.core.errors import CrowdlensError, counted, first_few, suggestion
 from crowdlens.reading.limits import MAX_CLASSES, MAX_RATINGS
 from crowdlens.reading.ratings import in_order
 from crowdlens.reading.sheet import Sheet
@@ -101,7 +101,7 @@ class Classes:
             first = sheet.at(values.index[values == strange[0]][:1000])
             others = f" (also {first_few(strange[1:])})" if strange[1:] else ""
             raise sheet.error(
-                f"{rows.sum():,} row(s) have a {what} outside the classes "
+                f"{counted(rows.sum(), 'row', 'have')} a {what} outside the classes "
                 f'({first_few(self.names, 10)}): "{first_few(strange[:1])}" on {first}{others}.\n'
                 "Correct them, declare the classes with --classes, or map the value with "
                 '--label-map VALUE=CLASS. If it means "not labelled", use --missing (in a config: '

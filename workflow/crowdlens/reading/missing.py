@@ -7,7 +7,7 @@ from shlex import quote
 import pandas as pd
 
 from crowdlens.config.dataset import Reading
-from crowdlens.core.errors import first_few
+from crowdlens.core.errors import counted, first_few
 from crowdlens.reading.labels import key
 from crowdlens.reading.sheet import Sheet
 
@@ -80,8 +80,9 @@ def without_missing(sheet: Sheet, column: str, spec: Reading) -> Sheet:
         lines = labels.index[labels.isin(unsure)]
         listed = ",".join(dict.fromkeys([*spec.missing, *(value.strip() for value in unsure)]))
         raise sheet.error(
-            f'{len(lines):,} label(s) read {first_few(map(repr, unsure))}, which may mean "not '
-            f'labelled", on {sheet.at(lines[:1000])}.\nIf so, add --missing {quote(listed)}. '
+            f"{counted(len(lines), 'label', 'read')} {first_few(map(repr, unsure))}, which may "
+            f'mean "not labelled", on {sheet.at(lines[:1000])}.\n'
+            f"If so, add --missing {quote(listed)}. "
             "If they are classes, list all the classes with --classes (in a config: missing, "
             "classes)."
         )

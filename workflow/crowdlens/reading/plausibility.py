@@ -15,7 +15,7 @@ import pandas as pd
 
 from crowdlens.config.dataset import Reading
 from crowdlens.core.crowd import UNKNOWN
-from crowdlens.core.errors import first_few
+from crowdlens.core.errors import counted, first_few
 from crowdlens.core.votes import Array
 from crowdlens.reading import names, questions, roles
 from crowdlens.reading.labels import NUMBER, key
@@ -135,7 +135,7 @@ def _repeats(table: Table) -> Doubt | None:
     if not conflicts:
         return None
     item, spec = table.name("item"), table.spec
-    sign = f'{conflicts:,} time(s) an annotator gave one "{item}" different labels'
+    sign = f'{counted(conflicts, "time")} an annotator gave one "{item}" different labels'
     if table.is_anonymous:
         sign = f'one "{item}" has several rows of votes'
     found = _telling_apart(table, repeated)

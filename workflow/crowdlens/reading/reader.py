@@ -8,7 +8,7 @@ import pandas as pd
 
 from crowdlens.config.dataset import Reading
 from crowdlens.core.crowd import Crowd
-from crowdlens.core.errors import CrowdlensError, first_few
+from crowdlens.core.errors import CrowdlensError, counted, first_few
 from crowdlens.reading import plausibility, sources
 from crowdlens.reading.describe import describe_annotators, describe_items, merge_links
 from crowdlens.reading.documents import from_frame, open_document
@@ -69,7 +69,7 @@ def _with_clean_ids(sheet: Sheet, spec: Reading) -> Sheet:
     for column, values in ids.items():
         if (blank := values == "").any():
             raise sheet.error(
-                f'{blank.sum():,} row(s) have a label but no "{column}", on '
+                f'{counted(blank.sum(), "row", "have")} a label but no "{column}", on '
                 f"{sheet.at(values.index[blank][:1000])}. Fill them in, or delete those rows."
             )
     if item == sheet.role("text", spec.text):
@@ -78,7 +78,7 @@ def _with_clean_ids(sheet: Sheet, spec: Reading) -> Sheet:
             outcome = "As ids, they stay apart" if spec.item else "They are one item"
             example = difference(*next(iter(rarer.items())))
             sheet = sheet.telling(
-                f"{len(rarer):,} text(s) have two spellings: {example}. {outcome}."
+                f"{counted(len(rarer), 'text', 'have')} two spellings: {example}. {outcome}."
             )
             ids[item] = ids[item] if spec.item else ids[item].map(lambda t: rarer.get(t, t))
     return replace(sheet, rows=sheet.rows.assign(**ids))
@@ -132,7 +132,7 @@ def _account(exports: list[Sheet]) -> tuple[list[str], list[str]]:
     """How the files were read: the notes, and the details that may name an annotator."""
     notes, details = [], [line for sheet in exports for line in sheet.details]
     if owned := [sheet for sheet in exports if sheet.roles["annotator"] == FILE_NAME]:
-        notes.append(f"Read {len(owned):,} file(s) as: a file per annotator.")
+        notes.append(f"Read {counted(len(owned), 'file')} as: a file per annotator.")
         details += [f"{sheet.name}: {note}" for sheet in owned for note in sheet.notes]
     for sheet in exports:
         if sheet.roles["annotator"] != FILE_NAME:
@@ -159,7 +159,8 @@ def _shared_texts(crowd: Crowd) -> list[str]:
         return []
     texts, part = crowd.items["text"], crowd.items["split"]
     leaked = ((part == "test") & texts.isin(texts[part == "train"].dropna())).sum()
-    return [f"Warning: {leaked:,} test item(s) have the text of a training item."] if leaked else []
+    warning = f"Warning: {counted(leaked, 'test item', 'have')} the text of a training item."
+    return [warning] if leaked else []
 
 
 def _from_correctness(rows: pd.DataFrame, items: pd.DataFrame, classes: Classes) -> pd.Series:
@@ -181,7 +182,7 @@ def _votes(exports: list[Sheet], spec: Reading) -> tuple[pd.DataFrame, Classes, 
     ]
     rows, notes = pd.concat(parts, keys=range(len(parts))), []
     if unwanted := int((rows["label"] == "").sum()):
-        notes.append(f"Left out {unwanted:,} label(s) that the label map maps to nothing.")
+        notes.append(f"Left out {counted(unwanted, 'label')} that the label map maps to nothing.")
         rows = rows[rows["label"] != ""]
     if len(rows):
         rows, repeats = without_repeats(rows, exports, spec.repeats)
@@ -248,5 +249,5 @@ def summary(crowd: Crowd) -> str:
     ]
     for column in ("text", "gold", "group", "split"):
         if column in crowd.items and (blank := crowd.items[column].isna().sum()):
-            lines.append(f"{blank:,} item(s) have no {column}.")
+            lines.append(f"{counted(blank, 'item', 'have')} no {column}.")
     return "\n".join(lines)

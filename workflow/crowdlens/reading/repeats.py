@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from crowdlens.core.crowd import UNKNOWN
+from crowdlens.core.errors import counted
 from crowdlens.reading.sheet import Sheet
 
 
@@ -19,7 +20,7 @@ def without_repeats(
     conflicting = repeats.groupby("pair")["label"].transform("nunique") > 1
     notes = []
     if exact := int(repeats.duplicated().sum()):
-        notes.append(f"Left out {exact:,} exact repeat(s) of a label.")
+        notes.append(f"Left out {counted(exact, 'exact repeat')} of a label.")
     drop = repeats["pair"].duplicated(keep="first" if setting == "first" else "last")
     if count := repeats.loc[conflicting, "pair"].nunique():
         places = rows.index[repeats.index[conflicting]]
@@ -33,13 +34,15 @@ def without_repeats(
             )
         if setting == "error":
             raise sheet.error(
-                f"{count:,} time(s) an annotator gave one item different labels, on "
+                f"{counted(count, 'time')} an annotator gave one item different labels, on "
                 f"{sheet.at(line for k, line in places if k == places[0][0])}. "
                 "Correct them, or choose with --repeats first, last or drop."
             )
         drop |= conflicting & (setting == "drop")
         kept = "none counts" if setting == "drop" else f"the {setting or 'last'} counts"
-        notes.append(f"{count:,} time(s) an annotator gave one item different labels; {kept}.")
+        notes.append(
+            f"{counted(count, 'time')} an annotator gave one item different labels; {kept}."
+        )
     keep = np.ones(len(rows), dtype=bool)
     keep[repeats.index[drop]] = False
     return rows[keep], notes

@@ -4,11 +4,6 @@ from crowdlens.core.estimate import Estimate
 from crowdlens.core.table import number
 
 
-def counted(count: int, noun: str) -> str:
-    """As in "1 item" and "1,200 items"."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def with_interval(estimate: Estimate, digits: int = 2) -> str:
     value = number(estimate.value, digits)
     if not estimate.has_interval:

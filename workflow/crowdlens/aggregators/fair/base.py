@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from crowdlens.aggregators.base import Consensus
-from crowdlens.core.errors import CrowdlensError
+from crowdlens.core.errors import CrowdlensError, counted
 from crowdlens.core.votes import Array, Votes
 from crowdlens.stats.fairness import above, gap
 
@@ -89,9 +89,9 @@ class FairLabels:
             found.append("every item has the same label")
         for name, size in zip(problem.groups, problem.sizes, strict=True):
             if size < SMALL_GROUP:
-                found.append(f'group "{name}" has only {size} item(s)')
+                found.append(f'group "{name}" has only {counted(size, "item")}')
         if ungrouped := int((problem.group < 0).sum()):
-            found.append(f"{ungrouped:,} item(s) without a group keep their label")
+            found.append(f"the label is kept for {counted(ungrouped, 'item')} without a group")
         return found
 
     def __str__(self) -> str:

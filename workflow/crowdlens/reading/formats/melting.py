@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdlens.config.dataset import Reading
-from crowdlens.core.errors import first_few
+from crowdlens.core.errors import counted, first_few
 from crowdlens.reading import names
 from crowdlens.reading.formats import ids
 from crowdlens.reading.formats.cells import BLANK
@@ -51,7 +51,7 @@ def _account(long: Sheet, panel: Panel, spec: Reading, transposed: bool) -> Shee
         f"Each row is an {down}, and each of {len(panel.ids):,} columns an {across}."
     )
     if choice.empty:
-        long = long.noting(f"Left out {len(choice.empty):,} empty column(s).")
+        long = long.noting(f"Left out {counted(len(choice.empty), 'empty column')}.")
     if numbers := [k + 1 for k, c in enumerate(choice.sheet.rows) if c in choice.left]:
         long = long.noting(f"Left out column number {first_few(numbers)}: no votes.")
     reasons: dict[str, list[str]] = {}

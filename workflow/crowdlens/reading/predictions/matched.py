@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdlens.core.crowd import Crowd, codes
-from crowdlens.core.errors import CrowdlensError, first_few
+from crowdlens.core.errors import CrowdlensError, counted, first_few
 from crowdlens.core.votes import Array, Votes
 from crowdlens.reading.predictions import columns
 from crowdlens.reading.predictions.parts import train_and_test
@@ -135,7 +135,7 @@ def read_predictions(table: Table, crowd: Crowd, label_map: dict[str, str]) -> M
             f'"predicted", and probabilities "p:CLASS", as in "p:{crowd.classes[-1]}".'
         )
     if unknown := sheet.rows[item_column][item < 0].nunique():
-        notes.append(f"Left out the predictions for {unknown:,} item(s) that have no label.")
+        notes.append(f"Left out the predictions for {counted(unknown, 'item')} without a label.")
     if per_annotator and labels is not None and np.array_equal(labels, test.label):
         notes.append("Warning: every prediction equals its label. Is that column the truth?")
     return Matched(train, test, labels, probabilities, per_annotator, notes)

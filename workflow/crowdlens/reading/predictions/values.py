@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crowdlens.core.crowd import Crowd
-from crowdlens.core.errors import first_few
+from crowdlens.core.errors import counted, first_few
 from crowdlens.core.scale import rating_numbers
 from crowdlens.core.votes import Array
 from crowdlens.reading.labels import key
@@ -112,7 +112,7 @@ def class_numbers(sheet: Sheet, column: str, crowd: Crowd, label_map: dict[str, 
         found = np.where((found < 0) & is_near, nearest, found)
     if (strange := found[row] < 0).any():
         raise sheet.error(
-            f'{strange.sum():,} prediction(s) in "{column}" are outside the classes '
+            f'In "{column}", {counted(strange.sum(), "prediction", "are")} outside the classes '
             f'({first_few(crowd.classes, 10)}): "{first_few(written[found < 0][:1])}" on '
             f"{sheet.at(sheet.rows.index[strange][:1000])}.\n"
             "Correct them, or map each value with --label-map VALUE=CLASS."

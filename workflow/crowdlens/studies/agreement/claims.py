@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from crowdlens.core.errors import counted
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.finding import Finding, Tone
 from crowdlens.core.table import percent
 from crowdlens.studies.agreement.result import Agreement
-from crowdlens.studies.phrases import counted, with_interval
+from crowdlens.studies.phrases import with_interval
 from crowdlens.studies.results import Results
 
 FEW_ITEMS = 50

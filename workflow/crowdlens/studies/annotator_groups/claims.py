@@ -2,12 +2,11 @@
 
 import math
 
-from crowdlens.core.errors import first_few
+from crowdlens.core.errors import counted, first_few
 from crowdlens.core.finding import Finding
 from crowdlens.core.table import number, percent
 from crowdlens.stats.rates import ALPHA
 from crowdlens.studies.annotator_groups.result import UNSHARED, AnnotatorGroups, Gap, Group
-from crowdlens.studies.phrases import counted
 from crowdlens.studies.results import Results
 
 QUESTION = "Do groups of annotators see it differently?"

@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 
 from crowdlens.config.base import Settings
 from crowdlens.core.crowd import Crowd
-from crowdlens.core.errors import CrowdlensError
+from crowdlens.core.errors import CrowdlensError, counted
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.votes import Array
 from crowdlens.studies.annotator_groups import differing, effects
@@ -25,7 +25,6 @@ from crowdlens.studies.annotator_groups.result import (
     Group,
 )
 from crowdlens.studies.annotator_groups.statistics import Statistics
-from crowdlens.studies.phrases import counted
 
 SHOWN_ITEMS = 10
 

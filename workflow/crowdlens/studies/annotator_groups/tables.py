@@ -4,11 +4,11 @@ import textwrap
 
 import pandas as pd
 
+from crowdlens.core.errors import counted
 from crowdlens.core.table import UNDEFINED, Cell, Row, Table, number, percent
 from crowdlens.studies.annotator_groups.claims import in_full, level, p_value
 from crowdlens.studies.annotator_groups.export import flat
 from crowdlens.studies.annotator_groups.result import MEAN_RATING, AnnotatorGroups, Gap, Group
-from crowdlens.studies.phrases import counted
 from crowdlens.studies.results import Results, required
 
 SHOWN_GROUPS = 16

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from crowdlens.aggregators.names import DEFAULT
+from crowdlens.core.errors import counted
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.table import number, percent
 from crowdlens.core.verdict import Side
 from crowdlens.studies.claims import ACCURACY, EO_GAP, Claim
 from crowdlens.studies.consensus.result import Comparison
-from crowdlens.studies.phrases import counted
 
 BETTER_METHODS = ("ds", "lfc", DEFAULT)
 """The paper's two, and ours."""

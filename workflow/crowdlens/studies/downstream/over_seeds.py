@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crowdlens.aggregators.names import GOLD
+from crowdlens.core.errors import counted
 from crowdlens.core.estimate import Estimate, Spread
 from crowdlens.stats.label_scores import HEADLINE
 from crowdlens.studies.downstream.result import Fit, Recipe
@@ -34,8 +35,8 @@ def over_seeds(fits_by_seed: Iterable[list[Fit]]) -> dict[Recipe, Summary]:
 
     def note(recipe: Recipe) -> str:
         counts = Counter(seed[recipe].note for seed in seeds if recipe in seed)
-        counted = [f"{text} in {count} seed(s)" for text, count in sorted(counts.items()) if text]
-        return "; ".join(counted)
+        told = [f"{text} in {counted(n, 'seed')}" for text, n in sorted(counts.items()) if text]
+        return "; ".join(told)
 
     recipes = dict.fromkeys(recipe for seed in seeds for recipe in seed)
     return {

@@ -1,10 +1,10 @@
 """The findings on judges, in words."""
 
-from crowdlens.core.errors import first_few
+from crowdlens.core.errors import counted, first_few
 from crowdlens.core.finding import Tone
 from crowdlens.core.table import number, percent
 from crowdlens.studies.judges.result import PASS_MARK, Judgement, Judges
-from crowdlens.studies.phrases import counted, with_interval
+from crowdlens.studies.phrases import with_interval
 
 ADVISED_PEOPLE = 3
 REFERENCES = {"gold": "against gold", "people": "against the people"}

@@ -1,9 +1,9 @@
 """The finding on what to label next, in words."""
 
+from crowdlens.core.errors import counted
 from crowdlens.core.finding import Finding, Tone
 from crowdlens.core.table import number, percent
 from crowdlens.studies.next_labels.result import NextLabels, Plan, Stability
-from crowdlens.studies.phrases import counted
 from crowdlens.studies.results import Results
 
 QUESTION = "Which items should get one more label?"

@@ -6,6 +6,7 @@ import numpy as np
 
 from crowdlens.config.base import Settings
 from crowdlens.core.crowd import Crowd
+from crowdlens.core.errors import counted
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.votes import Array
 from crowdlens.reading.predictions.matched import Matched, read_predictions
@@ -67,7 +68,7 @@ def _notes(scorer: Scorer, matched: Matched, min_labels: int) -> list[str]:
         ruled_out = ((shares < LEAST_PROBABILITY) & (scorer.test.counts() > 0)).any(axis=1)
         if ruled_out.any():
             notes.append(
-                f"Warning: on {ruled_out.sum():,} item(s), a class that someone chose has "
+                f"Warning: on {counted(ruled_out.sum(), 'item')}, a class that someone chose has "
                 f"probability 0. Cross-entropy takes it as {LEAST_PROBABILITY:g}."
             )
     return notes

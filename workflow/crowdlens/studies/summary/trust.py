@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 
 from crowdlens.aggregators.names import DEFAULT
+from crowdlens.core.errors import counted
 from crowdlens.core.finding import Finding, Tone
 from crowdlens.core.table import number, percent
 from crowdlens.stats.label_scores import LabelScores
 from crowdlens.studies.consensus import claims
 from crowdlens.studies.consensus.result import Comparison
 from crowdlens.studies.description.result import Description
-from crowdlens.studies.phrases import counted, with_interval
+from crowdlens.studies.phrases import with_interval
 from crowdlens.studies.results import Results
 
 QUESTION = "Can the labels be trusted?"
