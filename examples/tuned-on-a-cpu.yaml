@@ -1,5 +1,6 @@
-# The part of the tuned preset that results/reference/tuned holds. It takes about 80 CPU minutes:
+# The parts of the tuned preset that results/reference/tuned holds; docs/performance.md has their cost.
 #   ./run --configfile examples/tuned-on-a-cpu.yaml
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony
 preset: tuned
 use: [racial-bias]
 models: [aart, pooled, pooled-ensemble, pooled-no-attributes]

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from crowdlens.config.load import parse_yaml
@@ -83,3 +84,15 @@ def test_configs_are_valid(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     for _, text in blocks(page, "yaml"):
         assert built_in(**parse_yaml(text, page.name)).use
+
+
+def test_the_readmes_first_table_has_the_tuned_references_figures():
+    tables = sorted(ROOT.glob("results/reference/tuned/**/table1.csv"))
+    means = pd.concat(map(pd.read_csv, tables)).set_index(["dataset", "model", "metric"])["mean"]
+    rows = (ROOT / "README.md").read_text().partition("| AART as published")[2].splitlines()[1:6]
+    models = ["aart", "aart-threshold", "pooled", "pooled-no-attributes", "pooled-ensemble"]
+    for model, row in zip(models, rows, strict=True):
+        cells = row.strip("| ").split(" | ")[1:]
+        for dataset, cell in zip(["mda", "irony", "racial-bias"], cells, strict=True):
+            scores = [means.get((dataset, model, f1)) for f1 in ("annotator_f1", "global_f1")]
+            assert cell == ("not run" if None in scores else "{:.1f} / {:.1f}".format(*scores))

@@ -1,15 +1,15 @@
-"""Replace results/reference/PRESET with the finished run in results/PRESET."""
+"""Replace results/reference/PRESET, or its folder PART, with the finished run in results/PRESET."""
 
 import shutil
 import sys
 from pathlib import Path
 
 
-def main(preset: str) -> None:
-    run, target = Path("results", preset), Path("results/reference", preset)
+def main(preset: str = "quick", part: str = "") -> None:
+    run, target = Path("results", preset), Path("results/reference", preset, part)
     if not (run / "report.html").exists():
         sys.exit(f"{run} has no report. Build it first: ./run --config preset={preset}")
-    staged = target.with_name(f".{preset}.partial")
+    staged = target.with_name(f".{target.name}.partial")
     shutil.rmtree(staged, ignore_errors=True)
     for folder in ("tables", "figures"):
         shutil.copytree(run / folder, staged / folder)
@@ -20,4 +20,4 @@ def main(preset: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

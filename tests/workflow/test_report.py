@@ -95,8 +95,9 @@ def test_the_tables_compile(program, results, tmp_path):
     assert compile_tables(program("pdflatex"), results, tmp_path).startswith(b"%PDF")
 
 
-def test_the_tuned_references_tables_compile(program, tmp_path):
-    results = ROOT / "results/reference/tuned"
+@pytest.mark.parametrize("part", ["irony", "racial-bias"])
+def test_the_tuned_references_tables_compile(program, part, tmp_path):
+    results = ROOT / "results/reference/tuned" / part
     assert compile_tables(program("pdflatex"), results, tmp_path).startswith(b"%PDF")
 
 
