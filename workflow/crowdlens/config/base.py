@@ -47,10 +47,12 @@ def validate(model: type[S], value: object, where: str = "config") -> S:
         raise CrowdlensError("\n".join(lines)) from None
 
 
-def merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    """Lay `over` on `base`. Mappings merge key by key, except a grid, which is replaced whole."""
+def merge(
+    base: dict[str, Any], over: dict[str, Any], whole: tuple[str, ...] = ("grid",)
+) -> dict[str, Any]:
+    """Lay `over` on `base`. Mappings merge key by key, except those that are replaced `whole`."""
     merged = dict(base)
     for key, value in over.items():
-        both = isinstance(value, dict) and isinstance(base.get(key), dict) and key != "grid"
-        merged[key] = merge(base[key], value) if both else value
+        both = isinstance(value, dict) and isinstance(base.get(key), dict) and key not in whole
+        merged[key] = merge(base[key], value, whole) if both else value
     return merged

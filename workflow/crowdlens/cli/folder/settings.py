@@ -64,7 +64,7 @@ def tree_of(values: dict[Key, Any]) -> Tree:
     for key, value in values.items():
         for name in reversed(key):
             value = {name: value}
-        tree = merge(tree, value)
+        tree = merge(tree, value, whole=())
     return tree
 
 
