@@ -46,6 +46,7 @@ def test_the_flags_as_a_shell_splits_them_give_the_same_config(settings):
     [
         {"datasets": OWN_DATA, "use": ["mine", "irony"]},
         {"datasets": {"irony": {"repeats": "drop"}}},
+        {"datasets": {"racial-bias": {"merge_links": "false"}}},  # back to the key's default
         {"presets": {"quick": {"seeds": "2"}}},
         {"preset": "mine", "presets": {"mine": {"encoder": {"name": "a/model"}}}},
         {"encoder": {"name": "/models/mine"}},

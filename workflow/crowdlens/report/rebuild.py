@@ -10,18 +10,18 @@ from crowdlens.core.home import HOME
 
 Tree = dict[str, Any]
 NOT_CHOSEN = {"format_version", "missing"}
-NEED_FILES = {"datasets", "presets", "plugins"}
+NEED_FILES = ("datasets", "presets", "plugins")
 """Keys whose values belong in a config file, and may name a user's own files."""
 
 
 def recorded(config: Config) -> Tree:
-    """The merged config, less this machine's mirror and what the run does not use."""
+    """The merged config in JSON's types, less this machine's mirror and what the run leaves out."""
     record = config.model_dump(mode="json", exclude={"mirror", "presets", "datasets"})
     record["presets"] = {config.preset: config.presets[config.preset].model_dump()}
     record["datasets"] = {
         name: config.datasets[name].model_dump(exclude_defaults=True) for name in config.use or []
     }
-    return record
+    return dict(json.loads(json.dumps(record)))
 
 
 def _changed(record: Tree, usual: Tree) -> Tree:
@@ -46,10 +46,10 @@ def flags(record: Tree) -> str | None:
     if preset not in built_in.presets or set(record["use"]) - built_in.datasets.keys():
         return None
     usual = recorded(load_config([{"preset": preset, "use": record["use"]}], HOME))
+    if any(record[key] != usual[key] for key in NEED_FILES):
+        return None
     usual["use"] = load_config([{"preset": preset}], HOME).use
-    changed = _changed(record, json.loads(json.dumps(usual)))
+    changed = _changed(record, usual)
     settings = [_setting(key, value) for key, value in changed.items() if key not in NOT_CHOSEN]
     names_a_folder = any('"/' in setting for setting in settings)
-    if names_a_folder or changed.keys() & NEED_FILES:
-        return None
-    return " ".join([f"--config preset={preset}", *settings])
+    return None if names_a_folder else " ".join([f"--config preset={preset}", *settings])
