@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.pairs import mirror
+from crowdlens.stats.intervals import mean_interval
 from crowdlens.studies.next_labels.ranking import Ranking, consensus_of
 from crowdlens.studies.next_labels.stability import shuffled_places
 from helpers import read_public
@@ -63,8 +64,7 @@ def _over_shuffles(votes, gold, most=np.inf):
 def lead(scores, other):
     """The mean difference of two scores of the same items, and its 95% interval over items."""
     differences = scores - other
-    mean, margin = differences.mean(), 1.96 * differences.sem()
-    return mean, mean - margin, mean + margin
+    return differences.mean(), *mean_interval(differences.to_numpy())
 
 
 def promise(votes, gold, start, seed):

@@ -17,7 +17,8 @@ def main(arguments: Namespace) -> int:
     if any(ties.values()):
         say(
             f"Ties: {counted(ties['votes'], 'item', 'have')} tied votes. After {arguments.method}, "
-            f"{counted(ties['labels'], 'item', 'are')} tied. A tie goes to its first class."
+            f"{counted(ties['labels'], 'item', 'are')} tied. "
+            "A tied item gets the first of its best classes."
         )
     if arguments.use_gold:
         known = counted((crowd.gold >= 0).sum(), "item")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from crowdlens.config.base import Settings
 from crowdlens.core.alias import alias
+from crowdlens.core.errors import counted
 
 
 def preset_label(name: str, modified: bool) -> str:
@@ -11,7 +12,7 @@ def preset_label(name: str, modified: bool) -> str:
 
 
 def seed_count(seeds: int) -> str:
-    return "1 seed" if seeds == 1 else f"{seeds} seeds"
+    return counted(seeds, "seed")
 
 
 def _each_value(by_dataset: dict[str, str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from crowdlens.core.errors import counted
 from crowdlens.core.files import read_json
 from crowdlens.core.home import HOME
 from crowdlens.report import naming, rebuild
@@ -104,14 +105,16 @@ def render(run: Path, contents: Contents, provenance: dict[str, Any]) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {
+        "counted": counted,
         "file_name": naming.file_name,
         "without_folders": naming.without_folders,
         "with_flags": _with_flags,
     }
+    papers = naming.is_of_papers(provenance["config"])
     return environment.get_template("report.html.j2").render(
         title=naming.title(provenance["config"]),
-        papers=naming.is_of_papers(provenance["config"]),
-        flags=rebuild.flags(provenance["config"]),
+        papers=papers,
+        flags=rebuild.flags(provenance["config"]) if papers else None,
         sections=sections,
         titles={part["name"]: part["title"] for part in all_parts},
         footnotes=_footnotes(all_parts),
