@@ -40,6 +40,14 @@ def test_it_is_the_mean_of_its_members_and_fits_the_first_only_once(given, monke
     assert asked == pytest.approx(sum(each) / 3, abs=1e-5)
 
 
+def test_each_tuned_member_warns_of_its_own_time(given, capsys):
+    experiment, task = given
+    Job(CROWD, task, None, [], "").fit(experiment, OUT)
+    warnings = [line for line in capsys.readouterr().err.splitlines() if "on a CPU" in line]
+    assert len(warnings) == 2
+    assert all("member of an ensemble has its own" in warning for warning in warnings)
+
+
 def test_it_is_saved_whole(given, tmp_path):
     (experiment, task), test = given, held_out(CROWD)
     trained = Job(CROWD, task, None, [], "").fit(experiment, OUT)

@@ -24,8 +24,8 @@ def warn_if_slow(network: Network, task: Task, fits: int) -> None:
     minutes = per_text * passes * training.epochs * fits / 60
     duration = f"{minutes / 60:,.0f} hours" if minutes >= 120 else f"{max(minutes, 1):.0f} min"
     say(
-        f"Warning: fine-tuning on a CPU. This job ({counted(fits, 'fit')} of up to "
-        f"{counted(training.epochs, 'epoch')}) may take about {duration}, "
-        "and there is a job per data set, model and seed. "
+        f"Warning: fine-tuning on a CPU. {counted(fits, 'fit')} of up to "
+        f"{counted(training.epochs, 'epoch')} may take about {duration}, "
+        "and each data set, model, seed and member of an ensemble has its own. "
         "A GPU, or the preset quick, is much faster."
     )
