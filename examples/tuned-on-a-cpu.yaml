@@ -1,6 +1,7 @@
 # The parts of the tuned preset that results/reference/tuned holds; docs/performance.md has their cost.
 #   ./run --configfile examples/tuned-on-a-cpu.yaml
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=mda 'models=[pooled,pooled-ensemble]' threads=2
 preset: tuned
 use: [racial-bias]
 models: [aart, pooled, pooled-ensemble, pooled-no-attributes]
