@@ -16,7 +16,7 @@ from crowdlens.studies.consensus.result import Comparison
 from crowdlens.studies.downstream import claims as downstream_claims
 from crowdlens.studies.downstream.result import Classifiers, Fit, Learner, Recipe
 from crowdlens.studies.results import NothingToShowError
-from crowdlens.studies.summary.tables import hypotheses
+from crowdlens.studies.summary.tables import hypotheses, overall
 from crowdlens.studies.workers import claims as worker_claims
 from crowdlens.studies.workers import study as workers
 from crowdlens.studies.workers.result import WorkerAudit
@@ -132,6 +132,20 @@ def test_h3_better_aggregators_do_not_help():
     mixed = perfect, perfect, *[half_prejudiced] * 3
     assert on_aggregators(planted(*mixed, items=800)) is NOT_SUPPORTED
     assert on_aggregators(planted(*mixed, items=40)) is INCONCLUSIVE
+
+
+@pytest.mark.parametrize(
+    ("methods", "verdict"),
+    [
+        (["ds", "lfc"], SUPPORTED),
+        (["ds"], "partly supported"),
+        (["calibrated"], "partly supported"),
+    ],
+)
+def test_h3_needs_both_of_the_papers_methods(methods, verdict):
+    settings = Truth(aggregators=methods, method=methods[0], fair_aggregators=[], draws=199)
+    found = consensus.run(planted(perfect, perfect, careless, items=2000), settings)
+    assert overall(list(consensus_claims.claims(found, True))) == verdict
 
 
 def split(harm, bound=0.05):

@@ -10,12 +10,15 @@ from crowdlens.config.context import Context, Shown
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.table import Cell
 from crowdlens.core.verdict import Verdict
+from crowdlens.pipeline.jobs import figure, table
 from crowdlens.stats.perspectives import Parity
 from crowdlens.stats.separation import separation
 from crowdlens.studies.consensus.result import Comparison
 from crowdlens.studies.downstream.result import Classifiers
 from crowdlens.studies.perspectives import beside_published, result
+from crowdlens.studies.perspectives.additions import differences
 from crowdlens.studies.perspectives.claims import map_claim, verdicts
+from crowdlens.studies.perspectives.figures import figure2
 from crowdlens.studies.perspectives.heads import heads
 from crowdlens.studies.perspectives.map_result import AnnotatorMap, Maps
 from crowdlens.studies.perspectives.tables import table1, table5
@@ -179,6 +182,40 @@ def test_a_claims_row_sums_up_its_tests(aart, multi_task, verdict):
     assert (a1[0].text[:2], a1[1].text) == ("A1", f"{verdict} on mda.")
 
 
+@pytest.mark.parametrize(
+    ("ran", "lacking"), [("single-task", "multi-task"), ("multi-task", "single-task")]
+)
+@pytest.mark.parametrize(("baseline", "verdict"), [(60, "Partly supported"), (80, "Not supported")])
+def test_beating_one_baseline_does_not_make_aart_the_best(ran, lacking, baseline, verdict):
+    found = f1_of_aart([70, 70.1, 70.2], [(ran, baseline)])
+    others = {kind: {} for kind in (WorkerAudit, Comparison, Classifiers)}
+    _, a1, *rest = claims(Results(found.context, {**found.found, **others})).rows
+    assert a1[1].text == f"{verdict} on mda."
+    assert not any(row[0].text.startswith("A3") for row in rest)
+    cells = {test.below: cell for test, cell in verdicts(found).rows}
+    expected = Cell("inconclusive", f"{lacking} did not run.", "open")
+    assert cells[f"annotator F1: aart minus {lacking} above 0"] == expected
+
+
+@pytest.mark.parametrize(
+    ("view", "cause"),
+    [(verdicts, "a baseline"), (differences, "two models"), (figure2, "a set in mapped")],
+)
+def test_a_view_that_the_choice_of_models_empties_says_what_it_needs(view, cause):
+    with pytest.raises(NothingToShowError, match=cause):
+        view(f1_of_aart([63], others=()))
+
+
+def test_the_files_of_an_empty_view_say_what_it_needs(tmp_path):
+    here, context = "crowdlens.studies.perspectives", Context(preset="p", datasets={})
+    out = [tmp_path / f"heads.{suffix}" for suffix in ("csv", "md", "tex", "json")]
+    table.main("heads", f"{here}.heads:heads", {f"{here}.result:Scores": {}}, context, out)
+    assert all("multi-task-frozen" in file.read_text() for file in out[1:])
+    out = [tmp_path / f"figure2.{suffix}" for suffix in ("svg", "pdf", "json")]
+    figure.main(f"{here}.figures:figure2", {f"{here}.map_result:Maps": {}}, context, out)
+    assert "They need aart" in out[0].read_text()
+
+
 def test_a_users_set_of_the_same_name_is_not_the_papers():
     own = f1_of_aart([63], public=False)
     assert table1(own).data["published"].isna().all()
@@ -230,7 +267,7 @@ def test_whether_trained_heads_close_the_gap(scores, trained, answer, certainty)
     found = heads(f1_of_aart(scores, [("multi-task-frozen", 50), ("multi-task", trained)]))
     assert found.rows[1][1] == Cell(answer, certainty)
     assert has_released_columns("heads", found.data)
-    with pytest.raises(NothingToShowError):
+    with pytest.raises(NothingToShowError, match="multi-task-frozen among the models"):
         heads(f1_of_aart(scores, [("multi-task", trained)]))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from crowdlens.config.context import Context
 from crowdlens.core.plugins import resolve
 from crowdlens.pipeline.imports import without_collection
-from crowdlens.studies.results import NothingToShowError, Results
+from crowdlens.studies.results import Results
 
 Needs = dict[str, dict[str, list[str]]]
 """For the import path of each `Result` class, and each data set: its files."""
@@ -24,10 +24,7 @@ def read_results(needs: Needs, context: Context) -> Results:
 
 
 def build(view: str, needs: Needs, context: Context) -> Any:
-    """Its Table or Plot, or None if there is nothing to show."""
+    """Its Table or Plot. It may raise NothingToShowError."""
     with without_collection():
         function = resolve(view)
-    try:
-        return function(read_results(needs, context))
-    except NothingToShowError:
-        return None
+    return function(read_results(needs, context))

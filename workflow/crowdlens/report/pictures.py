@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from crowdlens.config.context import Context
 from crowdlens.core.files import atomic, write_json
 from crowdlens.core.plot import Plot
-from crowdlens.report import NOTHING
 from crowdlens.report.naming import unnamed
 
 CHARACTERS_PER_INCH = 17
@@ -24,13 +23,14 @@ def _save(figure: Figure, footer: str, as_svg: Path, as_pdf: Path) -> None:
         figure.savefig(partial, format="pdf", metadata={"CreationDate": None})
 
 
-def write_plot(plot: Plot | None, context: Context, files: list[Path]) -> None:
-    """Without a plot, the files say that there is nothing to show."""
+def write_empty_plot(why: str, files: list[Path]) -> None:
     as_svg, as_pdf, as_json = files
-    if plot is None:
-        _save(Figure(figsize=(6, 0.5)), NOTHING, as_svg, as_pdf)
-        write_json(as_json, {"empty": True})
-        return
+    _save(Figure(figsize=(6, 0.5)), why, as_svg, as_pdf)
+    write_json(as_json, {"empty": True})
+
+
+def write_plot(plot: Plot, context: Context, files: list[Path]) -> None:
+    as_svg, as_pdf, as_json = files
     # The setting stands in the picture too, since a figure travels without its caption.
     footer = context.stamp()
     for dataset in plot.datasets:

@@ -9,13 +9,12 @@ from crowdlens.config.context import Context
 from crowdlens.core.files import write_json, write_text
 from crowdlens.core.spreadsheet import write_csv
 from crowdlens.core.table import Cell, Row, Table
-from crowdlens.report import NOTHING
 from crowdlens.report.markup import latex, markdown
 from crowdlens.report.naming import only_dataset, unnamed
 
 
-def empty_table(title: str) -> Table:
-    return Table(title, NOTHING, pd.DataFrame(columns=["dataset"]), [], [])
+def empty_table(title: str, why: str) -> Table:
+    return Table(title, why, pd.DataFrame(columns=["dataset"]), [], [])
 
 
 def _cells(row: Row) -> list[dict[str, str]]:

@@ -85,7 +85,14 @@ class Claim:
         return f"{contrast} {self.side} {self.line:g}"
 
 
+def not_run(name: str) -> Estimate:
+    """For a test that needs this model or method, which the config leaves out."""
+    return Estimate.undefined(f"{name} did not run.")
+
+
 def _cell(claim: Claim) -> Cell:
+    if claim.testable and not claim.estimate.defined:
+        return Cell(claim.verdict.value, claim.estimate.reason, MARKS[claim.verdict])
     digits = claim.measure.digits if claim.measure else 3
     ours = interval(claim.estimate, digits)
     evidence = ours.text

@@ -10,8 +10,18 @@ from crowdlens.core.result import Result
 R = TypeVar("R", bound=Result)
 
 
+NO_ANALYSIS = 'The report lists each data set\'s analyses under "What was run".'
+NOT_FOR_PUBLIC = "A public data set's items and annotators are never listed."
+
+
 class NothingToShowError(Exception):
-    """No data set of the run has the results that a table or figure shows."""
+    """No data set of the run has the results that a table or figure shows.
+
+    Its message takes their place in the files.
+    """
+
+    def __init__(self, why: str = NO_ANALYSIS) -> None:
+        super().__init__(f"No data set of this run has these results. {why}")
 
 
 @dataclass(frozen=True)
@@ -42,8 +52,11 @@ class Results:
 T = TypeVar("T", bound=Mapping[str, object] | Sequence[object])
 
 
-def required(found: T) -> T:
-    """What a view cannot do without. If there is none, the view is left out of the report."""
+def required(found: T, why: str = NO_ANALYSIS) -> T:
+    """What a view cannot do without. If there is none, the view is left out of the report.
+
+    Give `why` if that can happen although the view's analysis ran.
+    """
     if not found:
-        raise NothingToShowError
+        raise NothingToShowError(why)
     return found

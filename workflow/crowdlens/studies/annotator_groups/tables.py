@@ -9,8 +9,9 @@ from crowdlens.core.table import UNDEFINED, Cell, Row, Table, number, percent
 from crowdlens.studies.annotator_groups.claims import in_full, level, p_value
 from crowdlens.studies.annotator_groups.export import flat
 from crowdlens.studies.annotator_groups.result import MEAN_RATING, AnnotatorGroups, Gap, Group
-from crowdlens.studies.results import Results, required
+from crowdlens.studies.results import NOT_FOR_PUBLIC, Results, required
 
+NEEDS = f"They need a group of annotators that differs. {NOT_FOR_PUBLIC}"
 SHOWN_GROUPS = 16
 """Of one data set. The others are folded away."""
 LONGEST_TEXT = 160
@@ -126,7 +127,7 @@ def differing(results: Results) -> Table:
         and not results.context.datasets[dataset].public
     }
     rows: list[Row] = []
-    for dataset, items in required(shown).items():
+    for dataset, items in required(shown, NEEDS).items():
         if len(shown) > 1:
             rows.append([dataset])
         rows += [_item_row(item) for _, item in items.iterrows()]

@@ -69,7 +69,7 @@ def methods(results: Results) -> Table:
         "Each method on the items with gold. A confidence that can be believed is close to the "
         "accuracy. The calibration error is their mean distance within tenths of confidence. In "
         "the log loss, a probability counts as at least one in a million. The best is bold.",
-        pd.DataFrame(required(records), columns=columns),
+        pd.DataFrame(required(records, "They need aggregation, and gold labels."), columns=columns),
         ["Method", *(METHOD_TITLES[metric] for metric in metrics)],
         rows,
         notes,
@@ -94,7 +94,7 @@ def error_rates(results: Results) -> Table:
             records += [(dataset, group.name, name, *figures(rate)) for name, rate in rates.items()]
             lines.setdefault(dataset, []).append((group, rates))
     columns = ["dataset", "group", "metric", "value", "low", "high"]
-    data = pd.DataFrame(required(records), columns=columns)
+    data = pd.DataFrame(required(records, "They need items in groups."), columns=columns)
     metrics = [metric for metric in RATE_TITLES if metric in set(data["metric"])]
     rows: list[Row] = []
     for dataset, groups in lines.items():

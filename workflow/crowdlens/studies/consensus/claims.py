@@ -7,25 +7,36 @@ from crowdlens.core.errors import counted
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.table import number, percent
 from crowdlens.core.verdict import Side
-from crowdlens.studies.claims import ACCURACY, EO_GAP, Claim
+from crowdlens.studies.claims import ACCURACY, EO_GAP, Claim, not_run
 from crowdlens.studies.consensus.result import Comparison
 
-BETTER_METHODS = ("ds", "lfc", DEFAULT)
-"""The paper's two, and ours."""
+PAPERS_METHODS = ("ds", "lfc")
+BETTER_METHODS = (*PAPERS_METHODS, DEFAULT)
 MARGIN = 0.02
 """A gain in accuracy or fairness that is smaller than this does not count as help."""
 FEWEST_TO_CHOOSE = 30
 
 
-def claims(comparison: Comparison, independent_gold: bool) -> Iterator[Claim]:
+def _changes(comparison: Comparison) -> dict[str, tuple[Estimate, Estimate]]:
+    """Each better method's accuracy and EO gap, less those of majority vote.
+
+    If any ran, so must both of the paper's before H3 is supported.
+    """
+    changes = {}
     for method in BETTER_METHODS:
         aggregated = comparison.methods.get(method)
-        if aggregated is None or aggregated.against_majority is None:
-            continue
-        change = aggregated.against_majority
-        eo_change = change.eo_difference or Estimate.undefined("There is no positive class.")
+        if aggregated and (change := aggregated.against_majority):
+            eo_change = change.eo_difference or Estimate.undefined("There is no positive class.")
+            changes[method] = change.accuracy, eo_change
+    if not changes:
+        return {}
+    return {method: (not_run(method), not_run(method)) for method in PAPERS_METHODS} | changes
+
+
+def claims(comparison: Comparison, independent_gold: bool) -> Iterator[Claim]:
+    for method, (accuracy_change, eo_change) in _changes(comparison).items():
         tests = (
-            (ACCURACY, Side.BELOW, MARGIN, change.accuracy),
+            (ACCURACY, Side.BELOW, MARGIN, accuracy_change),
             (EO_GAP, Side.ABOVE, -MARGIN, eo_change),
         )
         for measure, side, line, estimate in tests:

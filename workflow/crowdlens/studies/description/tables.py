@@ -103,7 +103,9 @@ def attributes(results: Results) -> Table:
         if found.n
     ]
     columns = ["dataset", "attribute", "value", "annotators", "metric", "mean", "sd"]
-    data = pd.DataFrame(required(records), columns=columns)
+    data = pd.DataFrame(
+        required(records, "They need an attribute that three annotators share."), columns=columns
+    )
     metrics = [metric for metric in COHORT_TITLES if metric in set(data["metric"])]
 
     rows: list[Row] = []

@@ -156,7 +156,7 @@ def sides(results: Results) -> Table:
         "items: the share that differ or, on an ordered scale, the mean absolute difference. q is "
         "from the weaker of two tests, over annotators and over items, corrected over a judge's "
         "rows. A judge is also nearer a group that is simply more careful.",
-        pd.DataFrame(required(records)),
+        pd.DataFrame(required(records, "They need a judge, and annotators with attributes.")),
         ["Group", "Sides", "Annotators", "To members", "To others", "q"],
         rows,
         words=2,

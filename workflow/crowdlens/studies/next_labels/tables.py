@@ -5,9 +5,10 @@ import pandas as pd
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.table import Cell, Row, Table, figures, interval, number, percent
 from crowdlens.studies.next_labels.result import NextLabels
-from crowdlens.studies.results import Results, required
+from crowdlens.studies.results import NOT_FOR_PUBLIC, Results, required
 
 BESIDE = {"with_others": "As many other votes", "with_all": "All votes", "with_gold": "Gold"}
+NEEDS = f"They need an item that could get another label. {NOT_FOR_PUBLIC}"
 Curves = dict[str, dict[int, Estimate]]
 
 
@@ -19,7 +20,7 @@ def first_items(results: Results) -> Table:
         if len(found.first) and not results.context.datasets[dataset].public
     }
     rows: list[Row] = []
-    for dataset, items in required(shown).items():
+    for dataset, items in required(shown, NEEDS).items():
         if len(shown) > 1:
             rows.append([dataset])
         for item, votes, confidence, gain in items.itertuples(index=False):
@@ -45,7 +46,9 @@ def curves(results: Results) -> dict[str, Curves]:
             for step in result.stability.steps if result.stability else []:
                 if (estimate := getattr(step, kind)).defined:
                     found.setdefault(dataset, {}).setdefault(kind, {})[step.votes] = estimate
-    return required(found)
+    return required(
+        found, "They need the analysis of what to label next, on items with several votes."
+    )
 
 
 def _cell(estimate: Estimate | None, ordered: bool) -> Cell | str:

@@ -24,6 +24,7 @@ CONTRASTS = (
     ("pooled-no-attributes", THRESHOLDED),
     ("pooled-no-attributes-ensemble", THRESHOLDED),
 )
+NO_CONTRAST = "They need two models that are compared, such as pooled and aart."
 SIZE_TITLES = {
     "train_items": "Train items",
     "dev_items": "Dev",
@@ -55,7 +56,7 @@ def differences(results: Results) -> Table:
         "Differences between models",
         "The mean difference over seeds, with its 95% corrected resampled t interval, which allows "
         "for overlapping splits and needs three seeds. An interval that holds 0 is within noise.",
-        pd.DataFrame(required(records), columns=columns),
+        pd.DataFrame(required(records, NO_CONTRAST), columns=columns),
         ["Contrast", "Annotator F1", "Global F1", "Disagreement r", "Log loss"],
         rows,
     )

@@ -7,7 +7,7 @@ from crowdlens.config.context import Context
 from crowdlens.core.estimate import Estimate
 from crowdlens.core.table import Table
 from crowdlens.core.verdict import PermutationTest, Side
-from crowdlens.studies.claims import Claim, Measure, claims_table
+from crowdlens.studies.claims import Claim, Measure, claims_table, not_run
 from crowdlens.studies.perspectives.map_result import AnnotatorMap, Maps
 from crowdlens.studies.perspectives.over_seeds import (
     model_difference,
@@ -15,10 +15,11 @@ from crowdlens.studies.perspectives.over_seeds import (
     seeds_per_model,
 )
 from crowdlens.studies.perspectives.result import Scores
-from crowdlens.studies.results import Results
+from crowdlens.studies.results import Results, required
 
 PAPER_PRESET = "paper"
 PROVISO = "in this setting"
+NEEDS = "AART's claims need one of its data sets, with aart and a baseline among the models."
 ANNOTATOR_F1 = Measure("annotator_f1", "annotator F1", digits=1)
 GLOBAL_F1 = Measure("global_f1", "global F1", digits=1)
 MAJORITY_F1 = Measure("aggregated_f1", "majority F1", digits=1)
@@ -62,21 +63,27 @@ CONTRASTS = (
 
 
 def model_claims(context: Context, dataset: str, seeds: list[Scores]) -> Iterator[Claim]:
-    """A1 to A6, as far as both models of a contrast ran."""
-    ran = seeds_per_model(seeds)
+    """Those of A1 to A6 for which both models of some contrast ran.
+
+    Their other contrasts stay as open tests: beating one baseline does not make AART the best.
+    """
+    ran = set(seeds_per_model(seeds))
+    begun = {one.hypothesis for one in CONTRASTS if {one.first, one.second} <= ran}
     for contrast in CONTRASTS:
+        if contrast.hypothesis not in begun:
+            continue
         first, second, metric = contrast.first, contrast.second, contrast.measure.metric
-        if first in ran and second in ran:
-            yield Claim(
-                contrast.hypothesis,
-                STATEMENTS[contrast.hypothesis],
-                f"{first} minus {second}",
-                Side.ABOVE,
-                contrast.line,
-                model_difference(seeds, first, second, metric),
-                contrast.measure,
-                published_difference(context, dataset, first, second, metric),
-            )
+        lacking = [model for model in (first, second) if model not in ran]
+        yield Claim(
+            contrast.hypothesis,
+            STATEMENTS[contrast.hypothesis],
+            f"{first} minus {second}",
+            Side.ABOVE,
+            contrast.line,
+            not_run(lacking[0]) if lacking else model_difference(seeds, first, second, metric),
+            contrast.measure,
+            published_difference(context, dataset, first, second, metric),
+        )
 
 
 def map_claim(annotator_map: AnnotatorMap) -> Claim:
@@ -108,7 +115,7 @@ def tested(results: Results) -> list[tuple[str, Claim]]:
 
 
 def verdicts(results: Results) -> Table:
-    context, claims = results.context, tested(results)
+    context, claims = results.context, required(tested(results), NEEDS)
     title = "Did AART reproduce?"
     caption = "The claims of Mokhberian et al. (2024). A7 rests on a permutation test at 0.05."
     if in_papers_setting(context):

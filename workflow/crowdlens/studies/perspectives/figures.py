@@ -43,7 +43,8 @@ def _tips(results: Results, dataset: str, points: pd.DataFrame) -> str:
 
 
 def figure2(results: Results) -> Plot:
-    maps = {name: found.by_dataset[name] for name, found in required(results.of(Maps)).items()}
+    mapped = required(results.of(Maps), "They need aart among the models, and a set in mapped.")
+    maps = {name: found.by_dataset[name] for name, found in mapped.items()}
     figure, [row] = panels(1, len(maps), height=3)
     tips = {}
     for k, (dataset, annotator_map) in enumerate(maps.items()):

@@ -18,6 +18,7 @@ from crowdlens.studies.results import Results, required
 
 METRICS = {"annotator_f1": "Annotator-level F1", "global_f1": "Global F1"}
 AART, UNTRAINED, TRAINED = "aart", "multi-task-frozen", "multi-task"
+NEEDS = f"They need {AART}, {TRAINED} and {UNTRAINED} among the models, as in the preset finetune."
 COLUMNS = [
     *["dataset", "metric", "seeds", "answer", "published"],
     *["untrained", "untrained_low", "untrained_high", "trained", "trained_low", "trained_high"],
@@ -54,7 +55,7 @@ def heads(results: Results) -> Table:
     rows: list[Row] = []
     for metric, title in METRICS.items():
         rows.append([title])
-        for dataset, seeds in required(runs).items():
+        for dataset, seeds in required(runs, NEEDS).items():
             untrained = model_difference(seeds, AART, UNTRAINED, metric)
             trained = model_difference(seeds, AART, TRAINED, metric)
             theirs = published_difference(results.context, dataset, AART, TRAINED, metric)

@@ -9,6 +9,11 @@ from crowdlens.studies.perspectives.newcomer_result import Newcomers
 from crowdlens.studies.results import Results, required
 from crowdlens.studies.seeds import paired_difference
 
+NEEDS = (
+    "They need pooled among the models, newcomer_seeds above 0, "
+    "and enough annotators with 20 training labels."
+)
+
 
 def with_newcomers(results: Results) -> dict[str, list[Newcomers]]:
     """The data sets and seeds in which some annotator could be left out."""
@@ -16,7 +21,7 @@ def with_newcomers(results: Results) -> dict[str, list[Newcomers]]:
         dataset: [found for found in seeds if found.count]
         for dataset, seeds in results.by_seed(Newcomers).items()
     }
-    return required({dataset: seeds for dataset, seeds in runs.items() if seeds})
+    return required({dataset: seeds for dataset, seeds in runs.items() if seeds}, NEEDS)
 
 
 def newcomers(results: Results) -> Table:

@@ -11,11 +11,12 @@ from crowdlens.studies.consensus.doubts import DOUBTFUL, Doubt, Doubts
 from crowdlens.studies.consensus.result import Comparison
 from crowdlens.studies.consensus.tables import gold_is_vote
 from crowdlens.studies.description.result import Description
-from crowdlens.studies.results import Results, required
+from crowdlens.studies.results import NOT_FOR_PUBLIC, Results, required
 
 QUESTION = "Which items should be relabelled?"
 FILES = "labels.csv has every item's confidence, and contested.csv the most divided items' votes."
 DISPUTES = "The crowd is surest of the first ones, so there the gold label may be at fault."
+NEEDS = f"They need an item whose label can be doubted. {NOT_FOR_PUBLIC}"
 NAMED = 3
 ID_IN_ANSWER, ID_IN_TABLE = 25, 61
 
@@ -106,7 +107,7 @@ def doubts(results: Results) -> Table:
         "Items to look at first",
         "The confidence is the probability that the label is right, given who voted for what. "
         f"{FILES}",
-        pd.DataFrame(required(records), columns=columns),
+        pd.DataFrame(required(records, NEEDS), columns=columns),
         ["Item", "Label", *["Gold"] * has_gold, "Votes", "Confidence"],
         rows,
         notes,

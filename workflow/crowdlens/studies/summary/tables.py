@@ -21,6 +21,7 @@ Found = TypeVar("Found")
 Tested = list[tuple[str, Claim]]
 """Each test of a claim, with its data set."""
 
+NO_CLAIMS = f"{perspectives.NEEDS} The fairness study's need one of its own sets."
 IN_PART, MIXED = "partly supported", "mixed"
 ORDER = (
     Verdict.SUPPORTED,
@@ -122,7 +123,7 @@ def claims(results: Results) -> Table:
         "Most claims have several tests. One is supported if all its tests are, partly if the "
         "others cannot tell, and mixed if they disagree. A test rests on its 95% interval, and "
         "over seeds it needs three.",
-        pd.DataFrame(required(records), columns=["dataset", "claim", "verdict"]),
+        pd.DataFrame(required(records, NO_CLAIMS), columns=["dataset", "claim", "verdict"]),
         ["Claim", "Verdict"],
         rows,
         words=2,

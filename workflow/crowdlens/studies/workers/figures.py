@@ -46,7 +46,7 @@ def _crowds(results: Results, first: bool) -> dict[str, pd.DataFrame]:
         leads = leader in (dataset, results.context.datasets[dataset].paired_with)
         if leads == first:
             chosen[dataset] = workers
-    return required(chosen)
+    return required(chosen, "This figure shows the data sets after the first.")
 
 
 def _draw_histogram(axes: Any, workers: pd.DataFrame, metric: str, bias: Bias | None) -> None:

@@ -10,13 +10,14 @@ from crowdlens.core.finding import ALARM, Finding, Tone
 from crowdlens.core.table import Row, Table, number
 from crowdlens.studies import anonymous
 from crowdlens.studies.names import ALIASES, alias_notes, name_of
-from crowdlens.studies.results import Results, required
+from crowdlens.studies.results import NOT_FOR_PUBLIC, Results, required
 from crowdlens.studies.workers.result import WorkerAudit
 
 QUESTION = "Which annotators should I look at?"
 GUESSING, ONE_LABEL, OPPOSITE = "close to guessing", "nearly always one label", "opposite answers"
 ONE_LABEL_SHARE, OPPOSITE_SKILL = 0.9, -0.4
 NO_PROOF = "A flag is a reason to read their labels, and no proof: they may hold another view."
+NEEDS = f"They need an annotator who stands out. {NOT_FOR_PUBLIC}"
 NAMED = 3
 
 
@@ -136,7 +137,7 @@ def table(results: Results) -> Table:
         "Skill is 1 for an annotator as good as their co-workers on the same items, and 0 for "
         "guessing. A gap compares how often they give the positive label in one group and in the "
         f"others. q is the p value, corrected for testing everybody. {NO_PROOF}",
-        pd.DataFrame(required(records), columns=columns),
+        pd.DataFrame(required(records, NEEDS), columns=columns),
         ["Annotator", "Why", "Evidence", "Labels", "q"],
         rows,
         alias_notes(results),
