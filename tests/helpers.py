@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -82,8 +83,10 @@ def write_config(folder, **settings):
 
 def copy_project(target):
     target.mkdir(parents=True)
+    # Another test process may be writing bytecode.
+    copy_folder = partial(shutil.copytree, ignore=shutil.ignore_patterns("__pycache__"))
     for name in PROJECT:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, target / name)
+        (copy_folder if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, target / name)
     return target
 
 
