@@ -11,7 +11,7 @@ R = TypeVar("R", bound=Result)
 
 
 NO_ANALYSIS = 'The report lists each data set\'s analyses under "What was run".'
-NOT_FOR_PUBLIC = "A public data set's items and annotators are never listed."
+NOT_FOR_PUBLIC = "A public data set gets no such list."
 
 
 class NothingToShowError(Exception):
