@@ -11,6 +11,14 @@ from benchmarks.timing import in_turn
 from benchmarks.training import RELEASE, our_step, padded_step, released_step
 from helpers import built_in, read_public
 
+SAME_STEP = {
+    "single-task": "multi-task",
+    "multi-task-frozen": "multi-task",
+    "aart-plain": "aart",
+    "aart-raw": "aart",
+}
+"""Models with the same batches. The encoder is nearly all of a step, so one is timed for all."""
+
 
 def _has_gpu():
     import torch
@@ -25,7 +33,9 @@ def training_step():
         "a padded row per annotation": padded_step,
     }
     if _has_gpu():
-        sides |= {"crowdlens again": our_step, "not replayed": partial(our_step, cuda_graphs=False)}
+        sides["a padded row per annotation, in float32"] = partial(padded_step, float32=True)
+        sides["crowdlens again"] = our_step
+        sides["not replayed"] = partial(our_step, cuda_graphs=False)
     timed = dict(zip(sides, in_turn(sides.values(), rounds=2), strict=True))
     ours = timed["crowdlens"]
     for name, side in timed.items():
@@ -41,7 +51,7 @@ def training_step():
 
 
 def _fit_cost(experiment, crowd):
-    """Steps and seconds of one whole fit, from some steps that were all taken once before."""
+    """A fit's steps, the seconds of one, and its seconds on dev. Each timed step ran before."""
     from crowdlens.models.search import Builder, make_task
     from crowdlens.models.step import Stepper
     from crowdlens.models.training import Course
@@ -61,7 +71,7 @@ def _fit_cost(experiment, crowd):
         trained = time.perf_counter()
         network.answer(dev)
     step, scoring = (trained - started) / len(sample), time.perf_counter() - trained
-    return len(course.batches), len(course.batches) * step + len(course.stops) * scoring
+    return len(course.batches), step, len(course.stops) * scoring
 
 
 def paper_cost(**overrides):
@@ -69,11 +79,15 @@ def paper_cost(**overrides):
     config, all_steps, all_seconds = built_in(preset="paper", **overrides), 0, 0
     for dataset in ("mda", "irony", "racial-bias"):
         crowd = read_public(Path(os.environ["CROWDLENS_MIRROR"]), dataset)
+        timed = dict.fromkeys(SAME_STEP.get(model, model) for model in config.trained)
+        costs = {model: _fit_cost(config.experiment("mda", model, 0), crowd) for model in timed}
         for model in config.trained:
             experiment = config.experiment("mda", model, 0)
             points = 1 if experiment.refit_of else len(experiment.training.points())
             fits = points * config.seeds_for(dataset)
-            steps, seconds = _fit_cost(experiment, crowd)
-            print(f"  {dataset}, {model}: {fits} fits of {steps:,} steps and {seconds:.3g} s")
+            steps, step, scoring = costs[SAME_STEP.get(model, model)]
+            seconds = steps * step + scoring
+            print(f"  {dataset}, {model}: {fits} fits of {seconds:.3g} s", end=", ")
+            print(f"with {steps:,} steps of {1000 * step:.3g} ms")
             all_steps, all_seconds = all_steps + fits * steps, all_seconds + fits * seconds
     print(f"paper-cost: at most {all_steps:,} steps and {all_seconds / 3600:.3g} hours.")

@@ -54,8 +54,9 @@ def in_turn(preparations, rounds):
         ours, theirs = context.Pipe()
         context.Process(target=_serve, args=(prepare, theirs), daemon=True).start()
         theirs.close()
-        ours.recv()
         pipes.append(ours)
+    for pipe in pipes:
+        pipe.recv()
     found = [Timed() for _ in pipes]
     # A GPU's turns are short, and its first ones load kernels.
     while len(found[0].seconds) < (TURNS_ON_GPU if found[0].on_gpu else rounds):

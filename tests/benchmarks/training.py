@@ -25,11 +25,11 @@ def _items(votes):
     return items
 
 
-def _overrides():
+def _overrides(float32=False):
     """A GPU computes as in the workflow. CPUs differ in whether they have bfloat16."""
     import torch
 
-    precision = "auto" if torch.cuda.is_available() else "float32"
+    precision = "auto" if torch.cuda.is_available() and not float32 else "float32"
     return {"preset": "paper", "encoder": {"precision": precision}}
 
 
@@ -42,10 +42,10 @@ def _without_dropout(network):
     return network
 
 
-def _aart(crowd):
+def _aart(crowd, float32=False):
     from crowdlens.models.search import Builder, make_task
 
-    experiment = built_in(**_overrides()).experiment("mda", "aart", 0)
+    experiment = built_in(**_overrides(float32)).experiment("mda", "aart", 0)
     settings = experiment.training.at(POINT | {"clip_norm": 0})  # the release could not clip
     task = make_task(crowd.votes, np.full(len(crowd.items), "train"), 5)
     return _without_dropout(Builder(experiment, crowd, task, None).network(settings))
@@ -70,7 +70,7 @@ def our_step(cuda_graphs=True):
     return step
 
 
-def padded_step():
+def padded_step(float32=False):
     """As the authors' code does it: a row per annotation, padded to 100 tokens."""
     import torch
 
@@ -80,7 +80,7 @@ def padded_step():
     from crowdlens.models.optimiser import AdamW, learning_rates
 
     crowd = _mda()
-    network, votes, texts = _aart(crowd).train(), crowd.votes, crowd.texts
+    network, votes, texts = _aart(crowd, float32).train(), crowd.votes, crowd.texts
     encoder, head, device = network.backbone, network.head, network.device
     optimiser, batch = AdamW(network, head.settings), Batch.of(votes, _items(votes))
     padding = {"padding": "max_length", "max_length": 100, "truncation": True}

@@ -6,6 +6,7 @@ import torch
 from torch.testing import assert_close
 
 from crowdlens.models import graphs, layout
+from crowdlens.models.attention import Slots
 from crowdlens.models.checkpoint import Checkpoints
 from crowdlens.models.encoder import encode
 from crowdlens.models.search import Builder, search
@@ -137,6 +138,15 @@ def test_a_head_that_reads_a_value_cannot_be_recorded(tiny_encoder, as_on_a_gpu,
 
 def test_replay_is_off_unless_asked_for():
     assert not built_in(preset="tuned").experiment("mda", "aart", 0).cuda_graphs
+
+
+def test_short_texts_fill_the_gaps_beside_long_ones():
+    inputs = Slots.inputs(np.array([2, 5, 3, 6]), longest=7)
+    assert inputs["slot_text"].reshape(-1, 8).tolist() == [
+        [4, 4, 4, 4, 4, 4, 1, 1],
+        [2, 2, 2, 2, 2, 3, 3, 3],
+    ]
+    assert inputs["slot_token"][inputs["token_slot"]].tolist() == list(range(16))
 
 
 def test_steps_are_laid_out_in_few_shapes_and_read_back_whole():

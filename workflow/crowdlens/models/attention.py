@@ -13,7 +13,10 @@ from torch.nn import functional
 
 from crowdlens.core.votes import Array
 from crowdlens.models.batching import runs
-from crowdlens.models.layout import Arrays, Inputs
+from crowdlens.models.layout import Arrays, Inputs, power_of_two
+
+UNSEEN = -1e4
+"""Added to an attention score, this leaves it a weight of exactly 0."""
 
 
 def _attend(qkv: list[torch.Tensor], attention: Any, mask: Any = None) -> torch.Tensor:
@@ -84,59 +87,79 @@ def _fused(rows: torch.Tensor, *layers: Any) -> torch.Tensor:
     return functional.linear(rows, weight, torch.cat([layer.bias for layer in layers]))
 
 
-class Slots:
-    """Spreads the tokens over a grid [texts, slots] for attention alone, and gathers them again.
+def _first_slots(lengths: Array, width: int) -> Array:
+    """Where each text starts in a grid of this width. Longest first, each takes the first gap."""
+    used, first = np.zeros_like(lengths), np.zeros_like(lengths)
+    for text in np.argsort(-lengths, kind="stable"):
+        row = np.argmax(used <= width - lengths[text])
+        first[text] = row * width + used[row]
+        used[row] += lengths[text]
+    return first
 
-    Texts of length 0 and tokens that are not `token_real` are padding.
+
+class Slots:
+    """Spreads the tokens over a grid [rows, slots] for attention alone, and gathers them again.
+
+    Texts share a row where they fit, and a mask keeps them apart. Texts of length 0, tokens that
+    are not `token_real` and slots whose `slot_text` is 0 are padding.
     """
 
     @staticmethod
-    def inputs(lengths: Array) -> Arrays:
+    def inputs(lengths: Array, longest: int) -> Arrays:
+        """`longest` is over all passes, so that their rows are equally wide."""
+        width = power_of_two(longest)
+        text = np.repeat(np.arange(len(lengths)), lengths)
+        slot = runs(_first_slots(lengths, width), lengths)
+        slot_token, slot_text = np.zeros((2, (slot.max() // width + 1) * width), np.int64)
+        slot_token[slot], slot_text[slot] = np.arange(len(slot)), text + 1
         return {
             "starts": lengths.cumsum() - lengths,
-            "slots": np.zeros(lengths.max(), np.int64),  # only its length is read
-            "token_text": np.repeat(np.arange(len(lengths)), lengths),
-            "token_slot": runs(np.zeros_like(lengths), lengths),
-            "token_real": np.ones(lengths.sum(), np.int64),
+            "row": np.zeros(width, np.int64),  # only its length is read
+            "token_text": text,
+            "token_slot": slot,
+            "token_real": np.ones_like(slot),
+            "slot_token": slot_token,
+            "slot_text": slot_text,
         }
 
     def __init__(self, inputs: Inputs) -> None:
         self.starts, self.text = inputs["starts"], inputs["token_text"]
-        self.real = inputs["token_real"] > 0
-        self.is_first = self.real & (inputs["token_slot"] == 0)
-        slots = torch.arange(len(inputs["slots"]), device=self.starts.device)
-        self.filled = slots < inputs["lengths"][:, None]
-        self.source = ((self.starts[:, None] + slots) * self.filled).flatten()
-        self.place = self.text * len(slots) + inputs["token_slot"]
-        # A text of padding attends to one slot, since a softmax over none is undefined.
         self.lengths = inputs["lengths"].clamp_min(1)[:, None]
-        self.visible = (slots < self.lengths)[:, None, None, :]
+        self.real = inputs["token_real"] > 0
+        tokens = torch.arange(len(self.text), device=self.text.device)
+        self.is_first = self.real & (self.starts.index_select(0, self.text) == tokens)
+        self.place, self.source = inputs["token_slot"], inputs["slot_token"]
+        self.filled = inputs["slot_text"] > 0
+        owner = inputs["slot_text"].view(-1, len(inputs["row"]))
+        # Empty slots see each other, since a softmax over none is undefined.
+        self.same_text = (owner[:, :, None] == owner[:, None, :]).float()
+        self.mask = (1 - self.same_text[:, None]) * UNSEEN
 
     def _spread(self, rows: torch.Tensor) -> torch.Tensor:
         spread = _move(rows, self.source, self.place, self.real)
-        return spread.view(*self.filled.shape, -1)
+        return spread.view(*self.same_text.shape[:2], -1)
 
     def _gather(self, grid: torch.Tensor) -> torch.Tensor:
-        return _move(grid.flatten(0, 1), self.place, self.source, self.filled.flatten())
+        return _move(grid.flatten(0, 1), self.place, self.source, self.filled)
 
     def first(self, states: torch.Tensor) -> torch.Tensor:
         return _move(states, self.starts, self.text, self.is_first)
 
     def mean(self, states: torch.Tensor) -> torch.Tensor:
-        return (self._spread(states) * self.filled[..., None]).sum(dim=1) / self.lengths
+        with torch.autocast(states.device.type, enabled=False):
+            sums = self.same_text @ self._spread(states)
+        return self.first(self._gather(sums)) / self.lengths
 
     def attend(self, attention: Any, states: torch.Tensor, asking: torch.Tensor) -> torch.Tensor:
         """`asking` is `states` itself, or each text's first row of it."""
-        if asking is states:
-            qkv = self._spread(_fused(states, attention.query, attention.key, attention.value))
-            return self._gather(_attend(list(qkv.chunk(3, dim=2)), attention, self.visible))
-        key, value = self._spread(_fused(states, attention.key, attention.value)).chunk(2, dim=2)
-        query = attention.query(asking)[:, None]
-        return _attend([query, key, value], attention, self.visible)[:, 0]
+        qkv = self._spread(_fused(states, attention.query, attention.key, attention.value))
+        self.mask = self.mask.to(qkv.dtype)  # once, where autocast would do it in every layer
+        mixed = self._gather(_attend(list(qkv.chunk(3, dim=2)), attention, self.mask))
+        return mixed if asking is states else self.first(mixed)
 
 
 Spans = Runs | Slots
 
 
 def spans_of(inputs: Inputs) -> Spans:
-    return Slots(inputs) if "slots" in inputs else Runs(inputs)
+    return Slots(inputs) if "slot_text" in inputs else Runs(inputs)

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import AbstractContextManager
+from importlib.metadata import version
 from typing import Any
 
 import torch
@@ -51,5 +52,7 @@ def conditions(encoder: Encoder | None, device: torch.device) -> dict[str, Any]:
         "device": torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu",
         "cpu": cpu_name(),
         "threads": torch.get_num_threads(),
+        "torch": str(torch.__version__),
+        "transformers": version("transformers"),
         "bfloat16": encoder is not None and uses_bfloat16(encoder, device),
     }

@@ -20,6 +20,8 @@ FIXED_SHAPES = {"cuda"}
 """Devices that pay more for starting a kernel than for the padding in it."""
 TOKEN_BLOCK = 256
 """Arrays whose name starts with `token` grow by this much. They decide what a step costs."""
+SLOT_BLOCK = 512
+"""Arrays whose name starts with `slot` are as long as the longest, in whole blocks of this."""
 
 
 def fixed_shapes(device: torch.device) -> bool:
@@ -28,6 +30,10 @@ def fixed_shapes(device: torch.device) -> bool:
 
 def on_device(arrays: Arrays, device: torch.device) -> Inputs:
     return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
+
+
+def power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()
 
 
 def padded(steps: list[list[Arrays]]) -> list[list[Arrays]]:
@@ -41,8 +47,10 @@ def padded(steps: list[list[Arrays]]) -> list[list[Arrays]]:
     def pad(position: int, name: str, array: Array) -> Array:
         if name.startswith("token"):
             size = -(-len(array) // TOKEN_BLOCK) * TOKEN_BLOCK
+        elif name.startswith("slot"):
+            size = -(-longest[position, name] // SLOT_BLOCK) * SLOT_BLOCK
         else:
-            size = 1 << (longest[position, name] - 1).bit_length()  # the next power of two
+            size = power_of_two(longest[position, name])
         grown = np.zeros(size, array.dtype)
         grown[: len(array)] = array
         return grown

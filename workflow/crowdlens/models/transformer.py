@@ -41,6 +41,7 @@ class Transformer(nn.Module):
 
         self.tokens = Tokens(self.tokenizer, texts, spec.max_tokens)
         self.lengths, self.truncated = self.tokens.lengths, self.tokens.truncated
+        self.longest = int(self.lengths.max(initial=1))
         if self.tokens.ids.max(initial=0) >= config.vocab_size:
             raise pretrained.refusal(spec, f"its tokenizer is another's. {pretrained.SAVE_BOTH}")
 
@@ -88,8 +89,11 @@ class Transformer(nn.Module):
             inputs["token_ids"] = self.tokens.ids[rows]
             inputs["token_types"] = self.tokens.types[rows]
             inputs["token_positions"] = runs(np.full_like(lengths, first), lengths)
-        if fixed_shapes(self.model.device) or not self.packs:
-            inputs |= Slots.inputs(lengths)
+        if self.packs and fixed_shapes(self.model.device):
+            inputs |= Slots.inputs(lengths, self.longest)
+        elif not self.packs:
+            inputs["columns"] = np.arange(lengths.max())
+            inputs["starts"] = lengths.cumsum() - lengths
         return inputs
 
     def vectors(self, inputs: Inputs) -> torch.Tensor:
@@ -129,9 +133,9 @@ class Transformer(nn.Module):
 
     def _padded(self, inputs: Inputs) -> dict[int, torch.Tensor]:
         """For any other architecture, through its own forward pass."""
-        slots = Slots(inputs)
-        real = slots.filled
-        source = slots.source.view(real.shape)
+        lengths = inputs["lengths"][:, None]
+        real = inputs["columns"] < lengths
+        source = (inputs["starts"][:, None] + inputs["columns"]) * real
         ids = inputs["token_ids"][source].masked_fill(~real, self.tokenizer.pad_token_id or 0)
         given = {"input_ids": ids, "attention_mask": real.long()}
         if self.tokens.has_types:
@@ -139,5 +143,5 @@ class Transformer(nn.Module):
         states = self.model(**given, output_hidden_states=True).hidden_states
         if self.spec.pooling == "first":
             return {depth: states[depth][:, 0].float() for depth in self.layers}
-        shares = (real / slots.lengths)[..., None]
+        shares = (real / lengths)[..., None]
         return {depth: (states[depth].float() * shares).sum(dim=1) for depth in self.layers}

@@ -17,7 +17,16 @@ PACKAGES = (
     "numpy scipy pandas pyarrow scikit-learn torch transformers tokenizers fairlearn crowd-kit "
     "umap-learn matplotlib snakemake"
 )
-CONDITIONS = ("device", "cpu", "threads", "bfloat16", "cuda_graphs", "code")
+CONDITIONS = (
+    "device",
+    "cpu",
+    "threads",
+    "torch",
+    "transformers",
+    "bfloat16",
+    "cuda_graphs",
+    "code",
+)
 
 
 def versions() -> dict[str, str]:
