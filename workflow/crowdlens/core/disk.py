@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 PARTIAL = re.compile(r"\.(.+)\.\d+\.partial")
-"""The name under which `files.atomic` writes a file, until it is whole."""
+"""The name under which `files.atomic` writes a file, or its folder, until it is whole."""
 NO_ROOM = {
     errno.ENOSPC: "the disk is full",
     errno.EDQUOT: "your disk quota is used up",

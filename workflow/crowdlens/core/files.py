@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +12,44 @@ from typing import Any
 from crowdlens.core.errors import CrowdlensError
 
 
+def remove_partial(partial: Path) -> None:
+    """Remove what a write left unfinished: a file, or the folder that holds one."""
+    if partial.is_dir() and not partial.is_symlink():
+        shutil.rmtree(partial)
+    else:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _partial(path: Path) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    # In a container, a killed run may have had the same process id.
+    remove_partial(partial)
+    try:
+        yield partial
+    finally:
+        remove_partial(partial)
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
+    with _partial(path) as partial:
         yield partial
         partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_in_folder(path: Path) -> Iterator[Path]:
+    """`atomic`, for a library that writes to a temporary file of its own, beside the one named.
+
+    After a kill, that file's name would not tell that it is ours to remove. The folder's name does.
+    """
+    with _partial(path) as folder:
+        folder.mkdir()
+        yield folder / path.name
+        (folder / path.name).replace(path)
 
 
 def write_text(path: Path, text: str) -> None:

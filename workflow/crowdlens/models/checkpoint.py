@@ -7,12 +7,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from crowdlens.core.disk import PARTIAL
 from crowdlens.core.errors import CrowdlensError
+from crowdlens.core.files import remove_partial
 from crowdlens.core.progress import say
 from crowdlens.models.tensors import Tensors, load_tensors, save_tensors
 
 MINUTES = "CROWDLENS_CHECKPOINT_MINUTES"
 STATES = ("fit", "search")
+
+
+def _remove_unfinished(path: Path) -> None:
+    """What a job that was killed while it saved this state has left."""
+    for partial in path.parent.glob(f".{path.name}.*.partial"):
+        if PARTIAL.fullmatch(partial.name):
+            remove_partial(partial)
 
 
 class Timer:
@@ -28,8 +37,7 @@ class Timer:
 
     def write(self) -> None:
         for path, (tensors, meta) in self.waiting.items():
-            for stale in path.parent.glob(f".{path.name}.*.partial"):
-                stale.unlink()
+            _remove_unfinished(path)
             save_tensors(path, tensors, meta)
         self.waiting.clear()
         self.last = time.monotonic()
@@ -78,7 +86,9 @@ class Checkpoints:
     def clear(self) -> None:
         """Remove the saved states, and the folder if it holds nothing else."""
         for name in STATES:
-            (self.folder / f"{name}.safetensors").unlink(missing_ok=True)
+            path = self.folder / f"{name}.safetensors"
+            path.unlink(missing_ok=True)
+            _remove_unfinished(path)
         with suppress(OSError):
             self.folder.rmdir()
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from crowdlens.core.errors import CrowdlensError
-from crowdlens.core.files import atomic, check_version
+from crowdlens.core.files import atomic_in_folder, check_version
 
 FORMAT_VERSION = 1
 Tensors = dict[str, torch.Tensor]
@@ -27,8 +29,15 @@ def _checksum(tensors: Tensors, meta: object) -> str:
 def save_tensors(path: Path, tensors: Tensors, meta: dict[str, Any]) -> None:
     tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     header = {"format_version": FORMAT_VERSION, "sha256": _checksum(tensors, meta), "meta": meta}
-    with atomic(path) as partial:
-        save_file(tensors, partial, {"crowdlens": json.dumps(header)})
+    with atomic_in_folder(path) as partial:
+        try:
+            save_file(tensors, partial, {"crowdlens": json.dumps(header)})
+        except SafetensorError as error:
+            # A full disk, for one, which safetensors reports only in words.
+            if found := re.search(r"os error (\d+)", str(error)):
+                code = int(found[1])
+                raise OSError(code, os.strerror(code), path) from None
+            raise
         partial.chmod(0o666 & path.parent.stat().st_mode)  # safetensors makes it private
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from crowdlens.core.disk import FORBIDDEN, PARTIAL, read_only
 from crowdlens.core.errors import CrowdlensError
+from crowdlens.core.files import remove_partial
 
 LOCK = Path(".snakemake/crowdlens.lock")
 PATIENCE_SECONDS = 3
@@ -53,9 +54,9 @@ def clear_leftovers(folder: Path) -> None:
     for path in (folder / ".snakemake/locks").glob("*.lock"):
         path.unlink()
     for pattern in (".*.partial", "model/.*.partial", "results/**/.*.partial"):
-        for path in folder.glob(pattern):
-            if PARTIAL.fullmatch(path.name) and path.is_file():
-                path.unlink()
+        for path in list(folder.glob(pattern)):
+            if PARTIAL.fullmatch(path.name):
+                remove_partial(path)
 
 
 def _take_lock(lock: int, folder: Path, alone: bool) -> None:
