@@ -89,9 +89,10 @@ def test_configs_are_valid(page, monkeypatch):
 def test_the_readmes_first_table_has_the_tuned_references_figures():
     tables = sorted(ROOT.glob("results/reference/tuned/**/table1.csv"))
     means = pd.concat(map(pd.read_csv, tables)).set_index(["dataset", "model", "metric"])["mean"]
-    rows = (ROOT / "README.md").read_text().partition("| AART as published")[2].splitlines()[1:8]
+    table = (ROOT / "README.md").read_text().partition("| AART as published")[2]
+    rows = table.partition("\n\n")[0].splitlines()[1:]
     models = ["aart", "aart-threshold", "pooled", "pooled-no-attributes", "pooled-ensemble"]
-    models += ["single-task", "multi-task"]
+    models += ["single-task", "multi-task", "multi-task-frozen", "aart-plain"]
     for model, row in zip(models, rows, strict=True):
         cells = row.strip("| ").split(" | ")[1:]
         for dataset, cell in zip(["mda", "irony", "racial-bias"], cells, strict=True):

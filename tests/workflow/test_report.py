@@ -95,9 +95,10 @@ def test_the_tables_compile(program, results, tmp_path):
     assert compile_tables(program("pdflatex"), results, tmp_path).startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("part", ["mda", "irony", "racial-bias", "racial-bias-baselines"])
-def test_the_tuned_references_tables_compile(program, part, tmp_path):
-    results = ROOT / "results/reference/tuned" / part
+@pytest.mark.parametrize(
+    "results", sorted((ROOT / "results/reference/tuned").iterdir()), ids=lambda part: part.name
+)
+def test_the_tuned_references_tables_compile(program, results, tmp_path):
     assert compile_tables(program("pdflatex"), results, tmp_path).startswith(b"%PDF")
 
 
