@@ -1,6 +1,6 @@
 # The parts of the tuned preset that results/reference/tuned holds; docs/performance.md has their cost.
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3
-#   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=2 'models=[single-task,multi-task]'
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3 'models=[single-task,multi-task]'
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3 'models=[aart-plain,multi-task-frozen]'
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=mda 'models=[pooled,pooled-ensemble]' threads=2
