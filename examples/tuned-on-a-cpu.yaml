@@ -4,7 +4,7 @@
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3 'models=[aart-plain,multi-task-frozen]'
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[single-task,multi-task]' threads=2
-#   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[aart-plain]' threads=2
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[aart-plain,multi-task-frozen]' threads=2
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=mda 'models=[pooled,pooled-ensemble]' threads=2
 preset: tuned
 use: [racial-bias]
