@@ -6,6 +6,7 @@
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[single-task,multi-task]' threads=2
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[aart-plain,multi-task-frozen]' threads=2
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=mda 'models=[pooled,pooled-ensemble]' threads=2
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=mda 'models=[aart]' threads=2
 preset: tuned
 use: [racial-bias]
 models: [aart, pooled, pooled-ensemble, pooled-no-attributes]
