@@ -88,6 +88,8 @@ def test_configs_are_valid(page, monkeypatch):
 
 def test_the_readmes_first_table_has_the_tuned_references_figures():
     tables = sorted(ROOT.glob("results/reference/tuned/**/table1.csv"))
+    # Figure 2's run repeats one of the three seeds that the README's cell is the mean of.
+    tables.remove(ROOT / "results/reference/tuned/racial-bias-map/tables/table1.csv")
     means = pd.concat(map(pd.read_csv, tables)).set_index(["dataset", "model", "metric"])["mean"]
     table = (ROOT / "README.md").read_text().partition("| AART as published")[2]
     rows = table.partition("\n\n")[0].splitlines()[1:]
