@@ -2,6 +2,8 @@
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3 'models=[single-task,multi-task]'
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3 'models=[aart-plain,multi-task-frozen]'
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config seeds=3 'models=[pooled-no-attributes-ensemble]' threads=2
+#   ./run --configfile examples/tuned-on-a-cpu.yaml --config 'models=[aart]' 'mapped=[racial-bias]' threads=2
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[single-task,multi-task]' threads=2
 #   ./run --configfile examples/tuned-on-a-cpu.yaml --config use=irony 'models=[aart-plain,multi-task-frozen]' threads=2

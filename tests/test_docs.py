@@ -94,6 +94,7 @@ def test_the_readmes_first_table_has_the_tuned_references_figures():
     table = (ROOT / "README.md").read_text().partition("| AART as published")[2]
     rows = table.partition("\n\n")[0].splitlines()[1:]
     models = ["aart", "aart-threshold", "pooled", "pooled-no-attributes", "pooled-ensemble"]
+    models += ["pooled-no-attributes-ensemble"]
     models += ["single-task", "multi-task", "multi-task-frozen", "aart-plain"]
     for model, row in zip(models, rows, strict=True):
         cells = row.strip("| ").split(" | ")[1:]
